@@ -1,0 +1,6 @@
+//! The command line.
+
+pub mod inspect;
+pub mod rank;
+pub mod reading;
+pub mod roles;

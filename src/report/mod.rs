@@ -1,0 +1,6 @@
+//! Wording, tables and figures.
+
+pub mod compare;
+pub mod document;
+pub mod plot;
+pub mod rank;

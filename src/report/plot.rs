@@ -1,0 +1,181 @@
+//! What a figure shows, apart from how it is drawn.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Plot {
+    Curves(Curves),
+    Histogram(Histogram),
+    Strips(Strips),
+    Ranking(Ranking),
+    Grid(Grid),
+    HeatMap(HeatMap),
+}
+
+/// A colour of the Okabe-Ito palette, backed by a marker shape so that greyscale works.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ink {
+    Cases,
+    Controls,
+    /// Anything that is not a group.
+    Main,
+    Muted,
+    /// The n-th of several series or classes.
+    Series(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Axis {
+    pub label: String,
+    /// `None` fits the data.
+    pub range: Option<(f64, f64)>,
+    pub logarithmic: bool,
+}
+
+impl Axis {
+    pub fn new(label: impl Into<String>) -> Self {
+        Self {
+            label: label.into(),
+            range: None,
+            logarithmic: false,
+        }
+    }
+
+    pub fn spanning(label: impl Into<String>, low: f64, high: f64) -> Self {
+        Self {
+            range: Some((low, high)),
+            ..Self::new(label)
+        }
+    }
+}
+
+/// A labelled line across a plot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub label: String,
+    pub at: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Curves {
+    pub x: Axis,
+    pub y: Axis,
+    pub curves: Vec<Curve>,
+    pub x_mark: Option<Mark>,
+    /// One unit is as long on both axes.
+    pub equal_scales: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Curve {
+    /// Empty to stay out of the legend.
+    pub name: String,
+    pub ink: Ink,
+    pub stroke: Stroke,
+    pub points: Vec<(f64, f64)>,
+    /// The half-height of an error bar at each point, or empty.
+    pub spread: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stroke {
+    Line,
+    Dashed,
+    LineAndMarkers,
+    Markers,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Histogram {
+    pub x: Axis,
+    pub y_label: String,
+    /// One more than each series has bars.
+    pub edges: Vec<f64>,
+    pub series: Vec<Bars>,
+    pub x_mark: Option<Mark>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bars {
+    pub name: String,
+    pub ink: Ink,
+    pub heights: Vec<f64>,
+}
+
+/// Every subject as a point, by group, with the median and quartiles; one panel per quantity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Strips {
+    pub panels: Vec<StripPanel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StripPanel {
+    pub y: Axis,
+    pub groups: Vec<Strip>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Strip {
+    pub name: String,
+    pub ink: Ink,
+    pub values: Vec<f64>,
+}
+
+/// Named values from top to bottom, each with an error bar.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ranking {
+    pub x: Axis,
+    pub items: Vec<RankedItem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RankedItem {
+    pub name: String,
+    pub value: f64,
+    pub spread: f64,
+    pub highlighted: bool,
+}
+
+/// A small shaded table of values, the best one outlined.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grid {
+    pub x_label: String,
+    pub y_label: String,
+    pub columns: Vec<String>,
+    pub rows: Vec<String>,
+    /// By row; `None` where nothing was tried.
+    pub values: Vec<Vec<Option<f64>>>,
+    pub best: (usize, usize),
+}
+
+/// Covariates by subjects, already in their dendrograms' order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HeatMap {
+    pub row_names: Vec<String>,
+    pub values: Vec<Vec<f64>>,
+    pub value_label: String,
+    pub row_tree: Vec<Branch>,
+    pub column_tree: Vec<Branch>,
+    pub strips: Vec<OutcomeStrip>,
+}
+
+/// One merge of a dendrogram. Each child is a position along the leaves (0 is the first) and a
+/// height.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Branch {
+    pub children: [(f64, f64); 2],
+    pub height: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum OutcomeStrip {
+    Classes {
+        name: String,
+        levels: Vec<String>,
+        codes: Vec<usize>,
+    },
+    Continuous {
+        name: String,
+        values: Vec<f64>,
+    },
+}

@@ -1,0 +1,1 @@
+//! A ranking in words, tables and figures.

@@ -1,0 +1,1 @@
+//! Covariates that share latent factors.

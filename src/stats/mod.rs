@@ -1,0 +1,4 @@
+//! Random streams, the permutation scheme and the classical statistics.
+
+pub mod design;
+pub mod random;

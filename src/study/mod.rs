@@ -1,0 +1,5 @@
+//! Column roles, design checks and the prepared matrix.
+
+mod prepared;
+
+pub use prepared::*;

@@ -1,0 +1,1 @@
+//! Bytes to a typed table, with a record of how the file was read.

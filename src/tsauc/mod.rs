@@ -1,0 +1,1 @@
+//! The ts-AUC test.
