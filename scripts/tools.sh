@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs the tools that are missing, and puts them on PATH.
+# With micromamba they come from conda-forge, Rust included; without it, from rustup and cargo.
+
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/cohortdiff-tools
+export PATH=$tools/bin:$tools/conda/bin:$PATH
+
+have() { command -v "$1" >/dev/null; }
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+# from_cargo COMMAND CRATE VERSION
+from_cargo() {
+  [[ $("$1" --version 2>/dev/null) == *" $3"* ]] && return
+  # These tools do little work, so compiling them is the larger cost.
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off \
+    cargo install "$2" --version "$3" --locked --force --root "$tools"
+}
+
+# from_system COMMAND DEBIAN_PACKAGE HOMEBREW_PACKAGE
+from_system() {
+  have "$1" && return
+  if have apt-get && ((EUID == 0)); then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "$2"
+  elif have brew; then
+    brew install "$3"
+  else
+    fail "$1 is missing. Install it (on Debian: sudo apt-get install $2), then try again."
+  fi
+}
+
+actionlint_from_github() {
+  have actionlint && return
+  local version=1.7.12 system machine
+  system=$(uname -s | tr '[:upper:]' '[:lower:]')
+  machine=$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')
+  curl -fsSL "https://github.com/rhysd/actionlint/releases/download/v$version/actionlint_${version}_${system}_$machine.tar.gz" |
+    tar -xz -C "$tools/bin" actionlint
+}
+
+install_build_tools() {
+  mkdir -p "$tools/bin"
+  if [[ -x $tools/conda/bin/trunk ]]; then
+    :
+  elif have micromamba; then
+    micromamba create -q -y -p "$tools/conda" -c conda-forge \
+      rust=1.96 rust-std-wasm32-unknown-unknown=1.96 trunk=0.21.14 wasm-pack=0.14 binaryen=121 \
+      geckodriver actionlint shellcheck
+    hash -r
+  elif have rustup; then
+    rustup target add wasm32-unknown-unknown
+    rustup component add clippy rustfmt
+    # Trunk fetches wasm-opt by itself.
+    from_cargo trunk trunk 0.21.14
+  else
+    fail "Install rustup (https://rustup.rs) or micromamba, then try again."
+  fi
+  from_system openssl openssl openssl
+  from_cargo wasm-bindgen wasm-bindgen-cli "$(sed -n 's/^wasm-bindgen = "=\(.*\)"$/\1/p' Cargo.toml)"
+}
+
+install_test_tools() {
+  have wasm-pack || from_cargo wasm-pack wasm-pack 0.14.0
+  have geckodriver || from_cargo geckodriver geckodriver 0.37.1
+  actionlint_from_github
+  from_system shellcheck shellcheck shellcheck
+  from_system npm npm node
+  have google-chrome || [[ -n ${CHROME:-} || -d "/Applications/Google Chrome.app" ]] ||
+    from_system chromium chromium google-chrome
+  from_system chromedriver chromium-driver chromedriver
+  from_system firefox firefox-esr firefox
+  [[ tests/e2e/node_modules/.package-lock.json -nt tests/e2e/package-lock.json ]] ||
+    npm ci --prefix tests/e2e --no-audit --no-fund
+}
