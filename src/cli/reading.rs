@@ -1,1 +1,180 @@
-//! Arguments.
+//! The file and the flags that say how to read it.
+
+use std::error::Error;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use crate::table::{
+    self, Choice, DecimalMark, Delimiter, FileOptions, Header, Kind, MAX_BYTES, MissingCode,
+    ReadOptions, Source, Table,
+};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct ReadingArgs {
+    /// The table: CSV, TSV (also gzipped), xlsx, xls, ods or SPSS sav
+    file: PathBuf,
+    #[command(flatten)]
+    flags: ReadingFlags,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Reading the file (automatic unless given)")]
+struct ReadingFlags {
+    /// The workbook's sheet, by name or number
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The text encoding, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// What separates the cells
+    #[arg(long)]
+    delimiter: Option<Delimiter>,
+    /// The decimal mark
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<DecimalMark>,
+    /// The row that holds the column names
+    #[arg(long, value_name = "N|none", value_parser = header)]
+    header_row: Option<Header>,
+    /// Each row is a feature and each column a patient
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    features_in_rows: Option<bool>,
+    /// Values that mean "missing", in every column or in one
+    #[arg(long, value_name = "[COL=]CODE", allow_hyphen_values = true, value_parser = missing_code)]
+    missing: Vec<MissingCode>,
+    /// Correct a column's kind: number, category, text or date
+    #[arg(long, value_name = "COL=KIND", value_parser = kind)]
+    kind: Vec<(String, Kind)>,
+    /// A second table, such as the outcomes, whose columns are added by identifier
+    #[arg(long, value_name = "FILE")]
+    join: Option<PathBuf>,
+    /// The column of identifiers in the first table
+    #[arg(long, value_name = "COL", requires = "join")]
+    key: Option<String>,
+    /// The column of identifiers in the second table
+    #[arg(long, value_name = "COL", requires = "join")]
+    join_key: Option<String>,
+    /// As --sheet, for the second table
+    #[arg(long, value_name = "NAME", requires = "join")]
+    join_sheet: Option<String>,
+    /// As --decimal, for the second table
+    #[arg(long, value_name = "MARK", requires = "join")]
+    join_decimal: Option<DecimalMark>,
+    /// As --header-row, for the second table
+    #[arg(long, value_name = "N|none", requires = "join", value_parser = header)]
+    join_header_row: Option<Header>,
+}
+
+/// A table, with what it was read from.
+pub struct Loaded {
+    pub main: Source,
+    pub joined: Option<Source>,
+    pub options: ReadOptions,
+    pub table: Table,
+}
+
+impl ReadingArgs {
+    /// Reads the table, and prints its notices on standard error.
+    pub fn load(&self) -> Result<Loaded, Box<dyn Error>> {
+        load(&self.file, self.flags.join.as_deref(), self.flags.options())
+    }
+}
+
+impl ReadingFlags {
+    fn options(&self) -> ReadOptions {
+        ReadOptions {
+            main: FileOptions {
+                sheet: self.sheet.clone(),
+                encoding: self.encoding.clone(),
+                delimiter: self.delimiter,
+                decimal_mark: self.decimal,
+                header: self.header_row,
+                features_in_rows: self.features_in_rows,
+                join_key: self.key.clone(),
+            },
+            joined: FileOptions {
+                sheet: self.join_sheet.clone(),
+                decimal_mark: self.join_decimal,
+                header: self.join_header_row,
+                join_key: self.join_key.clone(),
+                ..FileOptions::default()
+            },
+            missing_codes: self.missing.clone(),
+            kinds: self.kind.iter().cloned().collect(),
+        }
+    }
+}
+
+/// Reads a table with the given options, and prints its notices on standard error.
+pub fn load(
+    file: &Path,
+    joined: Option<&Path>,
+    options: ReadOptions,
+) -> Result<Loaded, Box<dyn Error>> {
+    let main = source(file)?;
+    let joined = joined.map(source).transpose()?;
+    let table = table::read(&main, joined.as_ref(), &options)
+        .map_err(|error| with_flags(&error.message, &error.choices))?;
+    for notice in &table.reading().notices {
+        eprintln!("Note: {}", with_flags(&notice.text, &notice.choices));
+    }
+    Ok(Loaded {
+        main,
+        joined,
+        options,
+        table,
+    })
+}
+
+fn source(path: &Path) -> Result<Source, Box<dyn Error>> {
+    let name = path
+        .file_name()
+        .unwrap_or(path.as_os_str())
+        .to_string_lossy()
+        .into_owned();
+    let failed = |error| format!("Cannot open “{}”: {error}.", path.display());
+    let file = File::open(path).map_err(failed)?;
+    table::check_size(&name, file.metadata().map_err(failed)?.len())?;
+    // A pipe has no size to check beforehand.
+    let mut bytes = Vec::new();
+    file.take(MAX_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(failed)?;
+    Ok(Source { name, bytes })
+}
+
+fn with_flags(message: &str, choices: &[Choice]) -> String {
+    let lines = choices
+        .iter()
+        .map(|choice| format!("\n  {}: {}", choice.label, choice.flag));
+    format!("{message}{}", lines.collect::<String>())
+}
+
+fn header(text: &str) -> Result<Header, String> {
+    match (text, text.parse()) {
+        ("none", _) => Ok(Header::Absent),
+        (_, Ok(row @ 1..)) => Ok(Header::Row(row)),
+        _ => Err("give a row number from 1, or none".into()),
+    }
+}
+
+fn missing_code(text: &str) -> Result<MissingCode, String> {
+    let (column, code) = text
+        .rsplit_once('=')
+        .map_or((None, text), |(column, code)| (Some(column.into()), code));
+    Ok(MissingCode {
+        code: code.into(),
+        column,
+    })
+}
+
+fn kind(text: &str) -> Result<(String, Kind), String> {
+    let parsed = text
+        .rsplit_once('=')
+        .and_then(|(column, kind)| Some((column.into(), Kind::from_str(kind, true).ok()?)));
+    parsed
+        .filter(|(_, kind)| Kind::CHOICES.contains(kind))
+        .ok_or_else(|| "give COLUMN=KIND, where KIND is number, category, text or date".into())
+}

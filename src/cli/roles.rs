@@ -1,1 +1,56 @@
-//! Arguments.
+//! The flags that give columns their roles.
+
+use crate::study::{Roles, Visit};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Study design")]
+pub struct RoleArgs {
+    /// Columns to leave out
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// Columns to keep although they would be set aside
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    include: Vec<String>,
+    /// The column that identifies the patient [default: detected]
+    #[arg(long, value_name = "COL")]
+    subject: Option<String>,
+    /// Count every row as a different patient
+    #[arg(long, conflicts_with_all = ["subject", "average"])]
+    independent_rows: bool,
+    /// Each patient's N-th visit, or the one where COL has VALUE [default: the first]
+    #[arg(long, value_name = "N|COL=VALUE", value_parser = visit)]
+    visit: Option<Visit>,
+    /// Average each patient's first visits, as many as every patient has
+    #[arg(long, conflicts_with = "visit")]
+    average: bool,
+    /// Confounders such as site, sex or age: patients are compared within their strata
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    strata: Vec<String>,
+}
+
+impl RoleArgs {
+    pub fn roles(&self) -> Roles {
+        Roles {
+            ignore: self.ignore.clone(),
+            include: self.include.clone(),
+            subject: self.subject.clone(),
+            independent_rows: self.independent_rows,
+            visit: match self.average {
+                true => Visit::Average,
+                false => self.visit.clone().unwrap_or_default(),
+            },
+            strata: self.strata.clone(),
+        }
+    }
+}
+
+fn visit(text: &str) -> Result<Visit, String> {
+    match (text.rsplit_once('='), text.parse()) {
+        (Some((column, value)), _) => Ok(Visit::Where {
+            column: column.into(),
+            value: value.into(),
+        }),
+        (None, Ok(number @ 1..)) => Ok(Visit::Number(number)),
+        _ => Err("give a number from 1, or COLUMN=VALUE".into()),
+    }
+}

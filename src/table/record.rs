@@ -1,0 +1,93 @@
+//! How a file was read, what deserves a look, and why reading can fail.
+
+use serde::{Deserialize, Serialize};
+
+use super::{DecimalMark, Delimiter, Header, ReadOptions};
+
+/// For the preview and the terminal. It may quote cells, so it never goes into a report.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub main: FileReading,
+    pub joined: Option<FileReading>,
+    pub notices: Vec<Notice>,
+}
+
+/// What was decided about one file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileReading {
+    pub name: String,
+    /// Such as "text" or "Excel workbook".
+    pub format: String,
+    /// The sheets that hold anything.
+    pub sheets: Vec<String>,
+    pub sheet: Option<String>,
+    pub encoding: Option<String>,
+    pub delimiter: Option<Delimiter>,
+    pub decimal_mark: DecimalMark,
+    pub header: Header,
+    pub features_in_rows: bool,
+    pub join_key: Option<String>,
+}
+
+impl FileReading {
+    /// One line, such as "text, UTF-8, separated by commas, decimal point, names in row 1".
+    pub fn summary(&self) -> String {
+        let parts = [
+            Some(self.format.clone()),
+            self.sheet.as_ref().map(|sheet| format!("sheet “{sheet}”")),
+            self.encoding.clone(),
+            self.delimiter
+                .map(|d| format!("separated by {}s", d.name())),
+            self.delimiter
+                .map(|_| format!("decimal {}", self.decimal_mark.name())),
+            Some(match self.header {
+                Header::Row(row) => format!("names in row {row}"),
+                Header::Absent => "no row of names".into(),
+            }),
+            self.features_in_rows.then(|| "features in rows".into()),
+            self.join_key
+                .as_ref()
+                .map(|key| format!("joined by “{key}”")),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Something about the file that the user should know.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Notice {
+    pub text: String,
+    /// The same without any value or identifier, if it changes how a result should be read.
+    pub warning: Option<String>,
+    /// The columns it concerns; none if it concerns the whole table.
+    pub columns: Vec<String>,
+    /// Other ways to read the file, if any would settle it.
+    pub choices: Vec<Choice>,
+}
+
+/// One way to read the file: a button in the page, a flag on the command line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub label: String,
+    /// Such as `--decimal comma`.
+    pub flag: String,
+    /// The options in force, with this choice made.
+    pub options: ReadOptions,
+}
+
+/// Why a file was not read. If it is ambiguous, `choices` holds the possible answers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct ReadError {
+    pub message: String,
+    pub choices: Vec<Choice>,
+}
+
+impl ReadError {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self {
+            message: message.into(),
+            choices: Vec::new(),
+        }
+    }
+}
