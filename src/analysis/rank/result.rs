@@ -1,0 +1,124 @@
+//! The result of a ranking. Saved analyses and users' scripts read these names.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use super::Settings;
+use crate::stats::design::DesignKind;
+use crate::study::Outcome;
+
+/// Holds no patient's value or identifier.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ranking {
+    /// The outcome's column.
+    pub outcome: String,
+    /// Empty for a continuous outcome. Of two classes, the first is the cases'.
+    pub classes: Vec<Class>,
+    pub subjects: usize,
+    pub design: DesignKind,
+    pub method: Settings,
+    /// Best first: by score, then by the strength of the evidence.
+    pub covariates: Vec<Covariate>,
+    pub clusters: Vec<Cluster>,
+    /// The heights of the hierarchy's last merges, from the very last backwards.
+    pub merge_heights: Vec<f64>,
+    pub correlations: Correlations,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Class {
+    pub name: String,
+    pub n: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Covariate {
+    pub name: String,
+    /// The number of `votes`, 0 to 8. It ranks; it is not evidence.
+    pub score: usize,
+    /// `p_value` after Benjamini and Hochberg's correction.
+    pub q_value: f64,
+    /// Whether `q_value` is at most 0.05.
+    pub selected: bool,
+    /// The test of the covariate, adjusted for its cluster's factors.
+    pub p_value: f64,
+    /// `q_value` without that adjustment.
+    pub unadjusted_q_value: f64,
+    /// Adjusted, in standard deviations of the covariate: the first class minus the second, the
+    /// highest of several classes minus the lowest, or the slope per standard deviation of a
+    /// continuous outcome.
+    pub effect: f64,
+    /// The same contrast without the adjustment.
+    pub unadjusted_effect: f64,
+    /// The class with the highest adjusted mean; `None` for a continuous outcome.
+    pub highest_in: Option<String>,
+    pub lowest_in: Option<String>,
+    /// Its place in [`Ranking::clusters`], counted from 1.
+    pub cluster: usize,
+    pub votes: Votes,
+}
+
+/// Which of the eight selectors chose a covariate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Votes {
+    pub bonferroni: bool,
+    pub bh: bool,
+    pub storey: bool,
+    pub local_fdr: bool,
+    pub famt: bool,
+    pub lasso: bool,
+    pub forest_threshold: bool,
+    pub forest_interpretation: bool,
+}
+
+impl Votes {
+    /// In the order of the fields.
+    pub fn all(&self) -> [bool; 8] {
+        [
+            self.bonferroni,
+            self.bh,
+            self.storey,
+            self.local_fdr,
+            self.famt,
+            self.lasso,
+            self.forest_threshold,
+            self.forest_interpretation,
+        ]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cluster {
+    pub size: usize,
+    /// The latent factors removed from its covariates.
+    pub factors: usize,
+}
+
+/// The shares of pairs of covariates of one cluster whose correlation, with the outcome's part
+/// removed, falls in each of equal bins from -1 to 1. Empty if every cluster is a singleton.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Correlations {
+    pub before: Vec<f64>,
+    pub after: Vec<f64>,
+}
+
+/// What only the heat map needs. It stays out of saved files.
+#[derive(Clone, Debug)]
+pub struct Patients {
+    pub outcome: Outcome,
+    /// The leading covariates, best first; none if nothing is selected.
+    pub covariates: Vec<String>,
+    /// Their original values, by subject.
+    pub values: Array2<f64>,
+}
+
+impl Ranking {
+    pub fn selected(&self) -> impl Iterator<Item = &Covariate> {
+        self.covariates.iter().filter(|c| c.selected)
+    }
+
+    /// Caveats that change how this result should be read.
+    pub fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
