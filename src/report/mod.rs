@@ -2,5 +2,6 @@
 
 pub mod compare;
 pub mod document;
+pub mod format;
 pub mod plot;
 pub mod rank;

@@ -1,4 +1,17 @@
 //! Random streams, the permutation scheme and the classical statistics.
+//!
+//! Values must be finite unless a function says otherwise. A test returns `None` where it is
+//! undefined, as on constant values or an empty group.
 
+pub mod contingency;
+pub mod corrections;
 pub mod design;
+pub mod distributions;
+pub mod linalg;
+pub mod parametric;
 pub mod random;
+pub mod rank_tests;
+pub mod ranks;
+pub mod roc;
+pub mod summary;
+pub mod univariate;

@@ -1,0 +1,171 @@
+//! Numbers as a manuscript prints them.
+
+use std::fmt;
+
+use super::document::Cell;
+
+/// A whole number with commas between thousands: "12,500".
+pub fn count(n: usize) -> String {
+    with_commas(&n.to_string())
+}
+
+/// A count with its noun, which takes an "s" unless there is one: "1,200 features".
+pub fn counted(n: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(n), if n == 1 { "" } else { "s" })
+}
+
+/// Three significant digits, and every digit before the point: "0.0123", "4.50", "1,234",
+/// "2.30e-7".
+pub fn number(value: f64) -> String {
+    significant(value, 3)
+}
+
+/// As [`number`], to any number of significant `digits` from 1.
+pub fn significant(value: f64, digits: usize) -> String {
+    if value == 0.0 {
+        return "0".into();
+    }
+    if value.is_finite() && !is_plain(value) {
+        return format!("{value:.*e}", digits - 1);
+    }
+    fixed(value, decimals_for(value, digits))
+}
+
+/// A fixed number of decimals, with commas between thousands and never "-0.0".
+pub fn fixed(value: f64, decimals: usize) -> String {
+    if value.is_nan() {
+        return "–".into();
+    }
+    let digits = format!("{:.decimals$}", value.abs()).replace("inf", "∞");
+    let is_negative = value < 0.0 && digits.contains(|c| !matches!(c, '0' | '.'));
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    format!(
+        "{}{}{fraction}",
+        if is_negative { "-" } else { "" },
+        with_commas(whole)
+    )
+}
+
+/// A share from 0 to 1 as "35%", or "4.8%" where a whole number would be too coarse.
+pub fn percent(share: f64) -> String {
+    let percent = 100.0 * share;
+    if percent > 0.0 && percent < 0.05 {
+        return "< 0.1%".into();
+    }
+    if percent > 99.95 && percent < 100.0 {
+        return "> 99.9%".into();
+    }
+    let decimals = usize::from(!(10.0..=99.0).contains(&percent));
+    format!("{}%", fixed(percent, decimals).trim_end_matches(".0"))
+}
+
+/// "0.32", "0.048" or "< 0.001". Rounding never carries a value onto 0.05.
+pub fn p_value(p: f64) -> String {
+    if p < 0.001 {
+        return "< 0.001".into();
+    }
+    if p > 0.99 && p < 1.0 {
+        return "> 0.99".into();
+    }
+    let least = if p < 0.0995 { 3 } else { 2 };
+    let is_clear = |text: &String| text.parse() != Ok(0.05) || (p - 0.05).abs() < 1e-12;
+    (least..=12)
+        .map(|decimals| fixed(p, decimals))
+        .find(is_clear)
+        .unwrap_or_else(|| p.to_string())
+}
+
+/// "p = 0.048" or "p < 0.001".
+pub fn p_statement(p: f64) -> String {
+    let value = p_value(p);
+    format!(
+        "p {}{value}",
+        if value.starts_with(['<', '>']) {
+            ""
+        } else {
+            "= "
+        }
+    )
+}
+
+/// "1.25 (0.80 to 1.93)". The three share their decimals, enough of them to tell the ends apart.
+pub fn range(centre: f64, low: f64, high: f64) -> String {
+    let values = [centre, low, high];
+    let sizes = || {
+        values
+            .into_iter()
+            .map(f64::abs)
+            .filter(|size| size.is_normal())
+    };
+    let largest = sizes().fold(0.0, f64::max);
+    let [centre, low, high] = if sizes().all(|size| size.fract() == 0.0 && is_plain(size)) {
+        values.map(|value| fixed(value, 0))
+    } else if sizes().all(|size| is_plain(size) && size > largest / 100.0) {
+        let for_width = if high - low > largest * 1e-6 {
+            decimals_for(high - low, 2)
+        } else {
+            0
+        };
+        let decimals = sizes()
+            .map(|size| decimals_for(size, 1))
+            .fold(for_width, usize::max);
+        values.map(|value| fixed(value, decimals.max(decimals_for(largest, 3))))
+    } else {
+        values.map(number)
+    };
+    format!("{centre} ({low} to {high})")
+}
+
+/// "A", "A and B" or "A, B and C".
+pub fn list<T: AsRef<str>>(items: &[T]) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Users' text on one line, without the characters that steer a terminal, reorder the text around
+/// them or are barred from XML.
+pub fn printable(text: &str) -> String {
+    let is_unsafe = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace(is_unsafe, " ")
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match *self {
+            Self::Empty => String::new(),
+            Self::Text(ref text) => printable(text),
+            Self::Count(n) => count(n),
+            Self::Number(value) => number(value),
+            Self::PValue(p) => p_value(p),
+            Self::Range { centre, low, high } => range(centre, low, high),
+        })
+    }
+}
+
+/// Whether a value reads well without an exponent.
+pub(super) fn is_plain(value: f64) -> bool {
+    (1e-4..1e9).contains(&value.abs())
+}
+
+fn decimals_for(value: f64, digits: usize) -> usize {
+    // The exponent is read after rounding, so that 9.996 gives "10.0".
+    let rounded = format!("{value:.*e}", digits - 1);
+    let exponent = rounded
+        .split_once('e')
+        .and_then(|(_, exponent)| exponent.parse().ok());
+    exponent.map_or(0, |exponent: i32| {
+        (digits as i32 - 1 - exponent).max(0) as usize
+    })
+}
+
+fn with_commas(digits: &str) -> String {
+    let digits: Vec<char> = digits.chars().collect();
+    let groups: Vec<String> = digits.rchunks(3).rev().map(String::from_iter).collect();
+    groups.join(",")
+}

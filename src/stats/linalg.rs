@@ -1,0 +1,129 @@
+//! The products and decompositions that feed results. Each sums in one fixed order without fused
+//! multiply-adds, so the page and the command line agree to the last bit.
+
+use nalgebra::{DMatrix, SymmetricEigen};
+use ndarray::{Array2, ArrayView2};
+use wide::f64x2;
+
+use super::ranks::order;
+
+/// Rows of B are taken in panels of about this many values, which stay in the cache.
+const PANEL_VALUES: usize = 16_384;
+
+/// The dot product of two slices of one length.
+#[inline]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [f64x2::ZERO; 4];
+    for (a, b) in a_blocks.iter().zip(b_blocks) {
+        for (k, sum) in sums.iter_mut().enumerate() {
+            *sum += f64x2::from_array([a[2 * k], a[2 * k + 1]])
+                * f64x2::from_array([b[2 * k], b[2 * k + 1]]);
+        }
+    }
+    let [even, odd] = ((sums[0] + sums[1]) + (sums[2] + sums[3])).to_array();
+    let rest = a_rest.iter().zip(b_rest);
+    rest.fold(even + odd, |sum, (a, b)| sum + a * b)
+}
+
+/// Adds `factor` times `x` to `y`.
+#[inline]
+pub fn axpy(factor: f64, x: &[f64], y: &mut [f64]) {
+    assert_eq!(x.len(), y.len());
+    // No sum runs across elements, so the compiler is free to vectorise this.
+    for (y, x) in y.iter_mut().zip(x) {
+        *y += factor * x;
+    }
+}
+
+/// A·Bᵀ: entry (i, j) is the product of row i of `a` and row j of `b`. An entry depends on its two
+/// rows alone, so A·Aᵀ is exactly symmetric. It may differ from [`dot`] in the last digits.
+pub fn row_products(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Array2<f64> {
+    assert_eq!(a.ncols(), b.ncols());
+    let mut products = Array2::zeros((a.nrows(), b.nrows()));
+    let width = a.ncols();
+    if width == 0 {
+        return products;
+    }
+    let (a, b) = (a.as_standard_layout(), b.as_standard_layout());
+    let [a, b] = [a.as_slice(), b.as_slice()].map(|all| all.expect("standard layout"));
+    let panel_rows = (PANEL_VALUES / width + 1).next_multiple_of(3);
+    for (p, panel) in b.chunks(panel_rows * width).enumerate() {
+        for (i, a_rows) in a.chunks(3 * width).enumerate() {
+            for (j, b_rows) in panel.chunks(3 * width).enumerate() {
+                let tile = tile(three_rows(a_rows, width), three_rows(b_rows, width));
+                for (r, row) in tile.iter().enumerate().take(a_rows.len() / width) {
+                    for (c, &product) in row.iter().enumerate().take(b_rows.len() / width) {
+                        products[[3 * i + r, p * panel_rows + 3 * j + c]] = product;
+                    }
+                }
+            }
+        }
+    }
+    products
+}
+
+/// Repeats the last row where there are fewer than three.
+#[inline]
+fn three_rows(rows: &[f64], width: usize) -> [&[f64]; 3] {
+    [0, 1, 2].map(|row| &rows[(row * width).min(rows.len() - width)..][..width])
+}
+
+/// Nine products at once: the nine sums and their operands fill sixteen vector registers.
+#[inline]
+fn tile(a: [&[f64]; 3], b: [&[f64]; 3]) -> [[f64; 3]; 3] {
+    let pairs = a[0].len() / 2;
+    let a_pairs = a.map(|row| &row.as_chunks::<2>().0[..pairs]);
+    let b_pairs = b.map(|row| &row.as_chunks::<2>().0[..pairs]);
+    let mut sums = [[f64x2::ZERO; 3]; 3];
+    for k in 0..pairs {
+        for (sums, a) in sums.iter_mut().zip(a_pairs) {
+            for (sum, b) in sums.iter_mut().zip(b_pairs) {
+                *sum += f64x2::from_array(a[k]) * f64x2::from_array(b[k]);
+            }
+        }
+    }
+    let last = |row: &[f64]| row.get(2 * pairs).copied().unwrap_or(0.0);
+    std::array::from_fn(|r| {
+        std::array::from_fn(|c| {
+            let [even, odd] = sums[r][c].to_array();
+            even + odd + last(a[r]) * last(b[c])
+        })
+    })
+}
+
+#[derive(Clone, Debug)]
+pub struct Eigen {
+    /// The largest first.
+    pub values: Vec<f64>,
+    /// One unit eigenvector per row, in the order of the values.
+    pub vectors: Array2<f64>,
+}
+
+/// The matrix must be symmetric, finite and not empty.
+pub fn symmetric_eigen(matrix: ArrayView2<f64>) -> Eigen {
+    let found = SymmetricEigen::new(to_nalgebra(matrix));
+    let mut descending = order(found.eigenvalues.as_slice());
+    descending.reverse();
+    Eigen {
+        values: descending.iter().map(|&k| found.eigenvalues[k]).collect(),
+        vectors: Array2::from_shape_fn(matrix.dim(), |(k, i)| {
+            found.eigenvectors[(i, descending[k])]
+        }),
+    }
+}
+
+/// Solves `matrix`·x = r for each row r of `rows`, giving one solution per row. `None` unless the
+/// symmetric `matrix` is positive definite.
+pub fn cholesky_solve(matrix: ArrayView2<f64>, rows: ArrayView2<f64>) -> Option<Array2<f64>> {
+    let mut solutions = to_nalgebra(rows.t());
+    to_nalgebra(matrix).cholesky()?.solve_mut(&mut solutions);
+    Some(Array2::from_shape_fn(rows.dim(), |(row, i)| {
+        solutions[(i, row)]
+    }))
+}
+
+fn to_nalgebra(matrix: ArrayView2<f64>) -> DMatrix<f64> {
+    DMatrix::from_fn(matrix.nrows(), matrix.ncols(), |i, j| matrix[[i, j]])
+}

@@ -1,0 +1,67 @@
+//! How well scores tell cases from controls. Both groups must have a member.
+
+use super::distributions::{Z_95, crossing};
+use super::rank_tests::count_wins;
+use super::ranks::{mid_ranks, order};
+use super::summary::{split, variance};
+
+/// The chance that a case outscores a control, a tie counting one half.
+pub fn auc(scores: &[f64], is_case: &[bool]) -> f64 {
+    let (wins, [cases, controls], _) = count_wins(scores, is_case);
+    wins / (cases as f64 * controls as f64)
+}
+
+/// The corners of the ROC curve as (1 - specificity, sensitivity), from (0, 0) to (1, 1).
+pub fn roc_curve(scores: &[f64], is_case: &[bool]) -> Vec<(f64, f64)> {
+    let mut corners = vec![(0.0, 0.0)];
+    let (mut controls, mut cases, mut last_step) = (0.0, 0.0, None);
+    for run in order(scores)
+        .chunk_by(|&a, &b| scores[a] == scores[b])
+        .rev()
+    {
+        let up = run.iter().filter(|&&subject| is_case[subject]).count() as f64;
+        let right = run.len() as f64 - up;
+        if last_step.is_some_and(|(last_right, last_up)| last_right * up == last_up * right) {
+            corners.pop();
+        }
+        (controls, cases, last_step) = (controls + right, cases + up, Some((right, up)));
+        corners.push((controls, cases));
+    }
+    corners
+        .iter()
+        .map(|(x, y)| (x / controls, y / cases))
+        .collect()
+}
+
+/// The variance of the AUC of independent scores (DeLong, DeLong and Clarke-Pearson, 1988).
+pub fn delong_variance(scores: &[f64], is_case: &[bool]) -> f64 {
+    let pooled_ranks = split(&mid_ranks(scores).ranks, is_case);
+    let part = |(group, pooled): (&Vec<f64>, &Vec<f64>)| {
+        let others = (scores.len() - group.len()) as f64;
+        let own = mid_ranks(group).ranks;
+        let beaten: Vec<f64> = pooled
+            .iter()
+            .zip(own)
+            .map(|(all, own)| (all - own) / others)
+            .collect();
+        variance(&beaten) / group.len() as f64
+    };
+    split(scores, is_case)
+        .iter()
+        .zip(&pooled_ranks)
+        .map(part)
+        .sum()
+}
+
+/// Newcombe's (2006, method 5) 95% score interval for an AUC, which keeps a width at 0 and 1.
+pub fn newcombe_interval(auc: f64, cases: usize, controls: usize) -> (f64, f64) {
+    let (m, n) = (cases as f64, controls as f64);
+    let margin = |a: f64| {
+        let inflation = 1.0 + ((m + n) / 2.0 - 1.0) * ((1.0 - a) / (2.0 - a) + a / (1.0 + a));
+        Z_95 * (a * (1.0 - a) * inflation / (m * n)).sqrt()
+    };
+    (
+        crossing(0.0, auc, |a| auc - a < margin(a)),
+        crossing(auc, 1.0, |a| a - auc > margin(a)),
+    )
+}
