@@ -1,0 +1,179 @@
+//! The best cut of a small node of two classes, without sorting.
+//!
+//! The best Gini cut lies on a class boundary (Fayyad and Irani, 1992), so just below or just above
+//! a member of the rarer class. Comparing everyone with those few members, sixteen bytes at a
+//! time, has no branch to mispredict.
+
+use wide::bytemuck::cast;
+use wide::{f32x4, i8x16, i16x8, i32x4, u16x8, u32x4};
+
+use super::split::{Cut, LANES, Member};
+
+/// Levels and counts of draws must each fit in a byte.
+pub(super) const MOST_LEVELS: usize = 256;
+pub(super) const MOST_DRAWS: u32 = 255;
+
+/// A vector holds the four levels of this many members.
+pub(super) const PIVOTS: usize = 4;
+
+/// Makes a signed comparison of bytes order them as unsigned.
+const SIGN_FLIP: u32 = 0x8080_8080;
+
+pub(super) struct Pairwise {
+    /// Each member's draws, in all four bytes.
+    draws: [u32; 256],
+    /// Each member's four levels. The slack lets the last vector of pivots be loaded whole.
+    levels: [u32; 256 + PIVOTS],
+    /// By vector of pivots, then side (below or above), then feature; a lane for each pivot.
+    gains: [[[f32x4; LANES]; 2]; 256 / PIVOTS],
+    /// Where the second class starts among the members.
+    border: usize,
+    class_draws: [i16; 2],
+}
+
+impl Pairwise {
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            draws: [0; _],
+            levels: [0; _],
+            gains: [[[f32x4::ZERO; _]; _]; _],
+            border: 0,
+            class_draws: [0; 2],
+        })
+    }
+
+    /// Takes a node whose members come class by class. Returns how many the rarer class has.
+    #[inline]
+    pub fn enter(&mut self, members: &[Member], tally: Member) -> usize {
+        let mut cases = 0;
+        for (draws, member) in self.draws.iter_mut().zip(members) {
+            *draws = member.draws() * 0x0101_0101;
+            cases += usize::from(member.case_draws() > 0);
+        }
+        let controls = members.len() - cases;
+        let cases_first = members[0].case_draws() > 0;
+        let first_draws = if cases_first {
+            tally.case_draws()
+        } else {
+            tally.draws() - tally.case_draws()
+        };
+        self.border = if cases_first { cases } else { controls };
+        self.class_draws = [first_draws as i16, (tally.draws() - first_draws) as i16];
+        cases.min(controls)
+    }
+
+    /// The best cut of these four features, if it gains more than `to_beat`.
+    #[inline]
+    pub fn search(
+        &mut self,
+        members: &[Member],
+        features: [&[u16]; LANES],
+        to_beat: f32,
+    ) -> Option<Cut> {
+        let count = members.len();
+        let subjects = features[0].len();
+        let [a, b, c, d] = features.map(|feature| &feature[..subjects]);
+        for (levels, member) in self.levels.iter_mut().zip(members) {
+            let i = member.subject();
+            *levels = SIGN_FLIP
+                ^ (u32::from(a[i])
+                    | u32::from(b[i]) << 8
+                    | u32::from(c[i]) << 16
+                    | u32::from(d[i]) << 24);
+        }
+        // Any member makes a true cut, so the spare lanes may repeat one.
+        let filler = self.levels[0];
+        self.levels[count..count + PIVOTS].fill(filler);
+
+        let border = self.border;
+        let (first_pivot, pivots) = if 2 * border <= count {
+            (0, border)
+        } else {
+            (border, count - border)
+        };
+        let gains = &mut self.gains[..pivots.div_ceil(PIVOTS)];
+        let mut highest = f32x4::ZERO;
+        for (gains, pivots) in gains
+            .iter_mut()
+            .zip(self.levels[first_pivot..].as_chunks::<PIVOTS>().0)
+        {
+            let pivots = cast(*pivots);
+            let first = draws_beyond(pivots, &self.levels[..border], &self.draws[..border]);
+            let second = draws_beyond(
+                pivots,
+                &self.levels[border..count],
+                &self.draws[border..count],
+            );
+            for (side, gains) in gains.iter_mut().enumerate() {
+                *gains = gains_of(first[side], second[side], self.class_draws);
+                highest = highest.fast_max(
+                    gains[0]
+                        .fast_max(gains[1])
+                        .fast_max(gains[2].fast_max(gains[3])),
+                );
+            }
+        }
+        if !highest.simd_gt(f32x4::splat(to_beat)).any() {
+            return None;
+        }
+
+        let gain = highest.fast_reduce_max();
+        gains.iter().enumerate().find_map(|(vector, gains)| {
+            let hits = gains.as_flattened().iter().enumerate();
+            let hits = hits.fold(0, |hits, (i, g)| {
+                hits | g.simd_eq(f32x4::splat(gain)).to_bitmask() << (PIVOTS * i)
+            });
+            (hits != 0).then(|| {
+                let hit = hits.trailing_zeros() as usize;
+                let (side, lane, pivot) =
+                    (hit / (PIVOTS * LANES), hit / PIVOTS % LANES, hit % PIVOTS);
+                let levels = self.levels[first_pivot + PIVOTS * vector + pivot] ^ SIGN_FLIP;
+                let level = (levels >> (8 * lane) & 0xff) as u16;
+                Cut {
+                    gain,
+                    lane,
+                    level: level + side as u16 - 1,
+                }
+            })
+        })
+    }
+}
+
+/// The draws strictly below each pivot, and those strictly above it.
+#[inline(always)]
+fn draws_beyond(pivots: i8x16, levels: &[u32], draws: &[u32]) -> [i8x16; 2] {
+    let (mut below, mut above) = (i8x16::ZERO, i8x16::ZERO);
+    for (&levels, &draws) in levels.iter().zip(draws) {
+        let levels: i8x16 = cast(u32x4::splat(levels));
+        let draws: i8x16 = cast(u32x4::splat(draws));
+        below += pivots.simd_gt(levels) & draws;
+        above += levels.simd_gt(pivots) & draws;
+    }
+    [below, above]
+}
+
+/// The gains of parting so many draws of each class from the rest, by feature.
+#[inline(always)]
+fn gains_of(first: i8x16, second: i8x16, class_draws: [i16; 2]) -> [f32x4; LANES] {
+    let [all_first, all_second] = class_draws.map(i16x8::splat);
+    let half = |first: u16x8, second: u16x8| {
+        let (first, second): (i16x8, i16x8) = (cast(first), cast(second));
+        let parted = first + second;
+        // With at most 255 draws, both stay within 127 x 128. An empty side gains 0 / 1.
+        let contrast: i32x4 = cast(first * all_second - second * all_first);
+        let sizes: i32x4 = cast((parted * (all_first + all_second - parted)).max(i16x8::ONE));
+        let gain = |contrast: i32x4, sizes: i32x4| {
+            let contrast = contrast.round_float();
+            contrast * contrast / sizes.round_float()
+        };
+        (
+            gain((contrast << 16) >> 16, sizes & i32x4::splat(0xffff)),
+            gain(contrast >> 16, sizes >> 16),
+        )
+    };
+    let (first, second): (u16x8, u16x8) = (cast(first), cast(second));
+    let low_byte = u16x8::splat(0xff);
+    let (a, c) = half(first & low_byte, second & low_byte);
+    let (b, d) = half(first >> 8, second >> 8);
+    [a, b, c, d]
+}
