@@ -135,6 +135,41 @@ pub fn printable(text: &str) -> String {
     text.replace(is_unsafe, " ")
 }
 
+/// Breaks text between words into lines that `fit`. A word too long for a line has its own.
+pub(super) fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in printable(text).split(' ').filter(|word| !word.is_empty()) {
+        match lines.last_mut() {
+            Some(line) if fits(&format!("{line} {word}")) => line.extend([" ", word]),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
+/// Cuts the middle out of text until it `fits`, since long names often differ only at one end.
+pub(super) fn shorten(text: &str, fits: impl Fn(&str) -> bool) -> String {
+    let text = printable(text);
+    if fits(&text) {
+        return text;
+    }
+    let letters: Vec<char> = text.chars().collect();
+    let keeping = |kept: usize| -> String {
+        let tail = kept * 2 / 5;
+        let ends = [
+            &letters[..kept - tail],
+            &['…'],
+            &letters[letters.len() - tail..],
+        ];
+        ends.concat().into_iter().collect()
+    };
+    let candidates = (1..letters.len()).map(keeping);
+    candidates
+        .take_while(|short| fits(short))
+        .last()
+        .unwrap_or_else(|| "…".into())
+}
+
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match *self {

@@ -1,7 +1,12 @@
 //! Wording, tables and figures.
 
 pub mod compare;
+pub mod csv;
 pub mod document;
+pub mod draw;
 pub mod format;
+pub mod html;
 pub mod plot;
 pub mod rank;
+pub mod rows;
+pub mod text;

@@ -1,0 +1,78 @@
+//! Text measured from a table, so that every platform lays a figure out alike.
+
+use plotters::style::RGBAColor;
+
+use super::palette::{SOFT_TEXT, TEXT};
+use crate::report::format::{shorten, wrap};
+
+/// These faces share their letters' widths, and journals ask for them.
+pub const FAMILY: &str = "Arial, Helvetica, Liberation Sans, sans-serif";
+
+/// The widths of the characters from the space to the tilde, in thousandths of the font's size.
+const ASCII_WIDTHS: [u16; 95] = [
+    278, 278, 355, 556, 556, 889, 667, 191, 333, 333, 389, 584, 278, 333, 278, 278, 556, 556, 556,
+    556, 556, 556, 556, 556, 556, 556, 278, 278, 584, 584, 584, 556, 1015, 667, 667, 722, 722, 667,
+    611, 778, 722, 278, 500, 667, 556, 833, 722, 778, 667, 778, 722, 667, 611, 722, 667, 944, 667,
+    667, 611, 278, 278, 278, 469, 556, 333, 556, 556, 500, 556, 556, 278, 556, 556, 222, 222, 500,
+    222, 833, 556, 556, 556, 556, 333, 500, 278, 556, 500, 722, 500, 500, 500, 334, 260, 334, 584,
+];
+
+pub const TITLE: Font = Font {
+    size: 13.0,
+    colour: TEXT,
+};
+pub const LABEL: Font = Font {
+    size: 12.0,
+    colour: TEXT,
+};
+pub const SMALL: Font = Font {
+    size: 11.0,
+    colour: SOFT_TEXT,
+};
+/// From one line of text to the next.
+pub const LINE: f64 = 16.0;
+
+#[derive(Clone, Copy)]
+pub struct Font {
+    pub size: f64,
+    pub colour: RGBAColor,
+}
+
+impl Font {
+    /// Exact for ASCII, and generous for other scripts.
+    pub fn width(self, text: &str) -> f64 {
+        let width = |letter: char| match letter {
+            ' '..='~' => ASCII_WIDTHS[letter as usize - 32],
+            '\u{1f000}'.. => 1300,
+            '\u{2000}'.. => 1000,
+            _ if letter.is_uppercase() => 800,
+            _ => 640,
+        };
+        text.chars()
+            .map(|letter| f64::from(width(letter)))
+            .sum::<f64>()
+            * self.size
+            / 1000.0
+    }
+
+    pub fn widest<T: AsRef<str>>(self, texts: impl IntoIterator<Item = T>) -> f64 {
+        texts
+            .into_iter()
+            .map(|text| self.width(text.as_ref()))
+            .fold(0.0, f64::max)
+    }
+
+    pub fn fit(self, text: &str, room: f64) -> String {
+        shorten(text, |text| self.width(text) <= room + 0.01)
+    }
+
+    /// At most two lines. Either may still need shortening.
+    pub fn lines(self, text: &str, room: f64) -> Vec<String> {
+        let mut lines = wrap(text, |line| self.width(line) <= room);
+        if lines.len() > 2 {
+            let rest = lines.split_off(1).join(" ");
+            lines.push(rest);
+        }
+        lines
+    }
+}

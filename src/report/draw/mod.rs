@@ -1,0 +1,105 @@
+//! Figures. A plot is laid out once, in CSS pixels, and then painted on any plotters backend, so
+//! the canvas, the PNG and the SVG look alike. Nothing here needs a DOM or a font file.
+
+mod curves;
+mod frame;
+mod grid;
+mod heat_map;
+mod histogram;
+mod lettering;
+mod palette;
+mod ranking;
+mod scale;
+mod scene;
+mod strips;
+
+use plotters::backend::SVGBackend;
+use plotters_backend::{DrawingBackend, DrawingErrorKind};
+
+use super::plot::Plot;
+use scene::Scene;
+
+const HALF_WIDTH: u32 = 440;
+const FULL_WIDTH: u32 = 840;
+/// Backends take whole coordinates, so an SVG is drawn on a finer grid than its pixels.
+const SVG_UNITS_PER_PIXEL: u32 = 10;
+/// The SVG backend divides font sizes by this.
+const SVG_FONT_SHRINKAGE: f64 = 1.24;
+
+/// Draws a plot of `size` CSS pixels on a backend that has `scale` times as many each way.
+pub fn draw<B: DrawingBackend>(
+    plot: &Plot,
+    backend: B,
+    size: (u32, u32),
+    scale: f64,
+) -> Result<(), DrawingErrorKind<B::ErrorType>> {
+    lay_out(plot, size).paint(backend, scale, 1.0)
+}
+
+/// A standalone SVG image of [`export_size`].
+pub fn svg(plot: &Plot) -> String {
+    let size @ (width, height) = export_size(plot);
+    let fine = (width * SVG_UNITS_PER_PIXEL, height * SVG_UNITS_PER_PIXEL);
+    let mut svg = String::new();
+    lay_out(plot, size)
+        .paint(
+            SVGBackend::with_string(&mut svg, fine),
+            SVG_UNITS_PER_PIXEL.into(),
+            SVG_FONT_SHRINKAGE,
+        )
+        .expect("drawing into a string cannot fail");
+    let dimensions = |(width, height)| format!("width=\"{width}\" height=\"{height}\"");
+    svg.replacen(&dimensions(fine), &dimensions(size), 1)
+}
+
+/// The size in CSS pixels that suits a plot given this `width`.
+pub fn natural_size(plot: &Plot, width: u32) -> (u32, u32) {
+    let across = f64::from(width);
+    let height = match plot {
+        Plot::Curves(plot) if plot.equal_scales => (across * 0.9).min(460.0),
+        Plot::Curves(_) | Plot::Histogram(_) => (across * 0.6).clamp(320.0, 400.0),
+        Plot::Strips(plot) => strips::height(plot, across),
+        Plot::Ranking(plot) => ranking::height(plot),
+        Plot::Grid(plot) => grid::height(plot),
+        Plot::HeatMap(plot) => heat_map::height(plot, across),
+    };
+    (width, height.ceil() as u32)
+}
+
+/// Whether a plot would be cramped in half of the page's width.
+pub fn wants_full_width(plot: &Plot) -> bool {
+    match plot {
+        Plot::Curves(_) | Plot::Histogram(_) => false,
+        Plot::Strips(plot) => strips::width_in_one_row(plot) > HALF_WIDTH.into(),
+        Plot::Ranking(plot) => {
+            ranking::widest_name(plot) > f64::from(HALF_WIDTH) * ranking::NAME_SHARE
+        }
+        Plot::Grid(plot) => plot.columns.len() > 8,
+        Plot::HeatMap(_) => true,
+    }
+}
+
+/// The size in CSS pixels of a saved figure, whatever the size of the window.
+pub fn export_size(plot: &Plot) -> (u32, u32) {
+    natural_size(
+        plot,
+        if wants_full_width(plot) {
+            FULL_WIDTH
+        } else {
+            HALF_WIDTH
+        },
+    )
+}
+
+fn lay_out(plot: &Plot, (width, height): (u32, u32)) -> Scene {
+    let (mut scene, area) = Scene::new(width.into(), height.into());
+    match plot {
+        Plot::Curves(plot) => curves::lay_out(&mut scene, area, plot),
+        Plot::Histogram(plot) => histogram::lay_out(&mut scene, area, plot),
+        Plot::Strips(plot) => strips::lay_out(&mut scene, area, plot),
+        Plot::Ranking(plot) => ranking::lay_out(&mut scene, area, plot),
+        Plot::Grid(plot) => grid::lay_out(&mut scene, area, plot),
+        Plot::HeatMap(plot) => heat_map::lay_out(&mut scene, area, plot),
+    }
+    scene
+}

@@ -1,0 +1,88 @@
+//! Named values from top to bottom: a dot and an error bar each.
+
+use plotters::style::text_anchor::HPos;
+
+use super::frame::{OVERHANG, TICK_ROOM, x_axis};
+use super::lettering::{Font, LABEL, LINE, TITLE};
+use super::palette::{AXIS, Marker, PAPER, RULE, SOFT_TEXT, colour};
+use super::scale::Scale;
+use super::scene::{Area, Scene};
+use crate::report::format::count;
+use crate::report::plot::{Ink, RankedItem, Ranking};
+
+/// The most of a figure's width that names may take.
+pub const NAME_SHARE: f64 = 0.45;
+const MOST_ITEMS: usize = 50;
+
+fn shown(plot: &Ranking) -> &[RankedItem] {
+    &plot.items[..plot.items.len().min(MOST_ITEMS)]
+}
+
+pub fn widest_name(plot: &Ranking) -> f64 {
+    LABEL.widest(shown(plot).iter().map(|item| &item.name))
+}
+
+pub fn height(plot: &Ranking) -> f64 {
+    90.0 + 18.0 * shown(plot).len().max(3) as f64
+}
+
+pub fn lay_out(scene: &mut Scene, mut area: Area, plot: &Ranking) {
+    let items = shown(plot);
+    if items.len() < plot.items.len() {
+        scene.footnote(
+            &mut area,
+            &format!("The first {MOST_ITEMS} of {}.", count(plot.items.len())),
+        );
+    }
+    let name_room = widest_name(plot).min(area.width() * NAME_SHARE + 8.0);
+    area.left += name_room + 10.0;
+    area.right -= OVERHANG;
+    let title = TITLE.lines(&plot.x.label, area.width());
+    area.bottom -= TICK_ROOM + LINE * title.len() as f64;
+    let ends = |item: &RankedItem| [item.value - item.spread, item.value + item.spread];
+    let values = items
+        .iter()
+        .flat_map(|item| [item.value, ends(item)[0], ends(item)[1]]);
+    let scale = Scale::new(&plot.x, &values.chain([0.0]).collect::<Vec<_>>());
+    let x = |value| area.x(scale.share(value));
+    x_axis(scene, area, &scale);
+    scene.title_below(&title, area, area.width());
+
+    let height_of = |index| area.cell((index, items.len()), (0, 1)).centre().1;
+    for y in (0..items.len()).map(height_of) {
+        scene.line(&[(area.left, y), (area.right, y)], 1.0, RULE);
+    }
+    if scale.shows(0.0) {
+        scene.line(&[(x(0.0), area.top), (x(0.0), area.bottom)], 1.0, AXIS);
+    }
+    for (index, item) in items.iter().enumerate() {
+        let y = height_of(index);
+        let (ink, font) = if item.highlighted {
+            (colour(Ink::Main), LABEL)
+        } else {
+            (
+                colour(Ink::Muted),
+                Font {
+                    colour: SOFT_TEXT,
+                    ..LABEL
+                },
+            )
+        };
+        scene.text(
+            &item.name,
+            font,
+            (area.left - 10.0, y),
+            HPos::Right,
+            name_room,
+        );
+        if item.spread > 0.0 {
+            scene.line(&ends(item).map(|end| (x(end), y)), 2.0, ink);
+        }
+        if scale.shows(item.value) {
+            scene.marker(Marker::Disc, (x(item.value), y), 4.2, ink);
+            if !item.highlighted {
+                scene.marker(Marker::Disc, (x(item.value), y), 2.4, PAPER);
+            }
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! A document as one HTML file, with no script and nothing to fetch.
+
+use super::document::{Block, Cell, DataTable, Document, Figure, KeyFigure, Section};
+use super::draw::{svg, wants_full_width};
+use super::format::{count, printable};
+use super::rows::is_numeric;
+
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+/// Longer tables stall a word processor.
+const MOST_ROWS: usize = 3_000;
+/// A table with more columns is printed sideways.
+const MOST_UPRIGHT_COLUMNS: usize = 8;
+
+/// Leaves out the tables that name patients.
+pub fn render(document: &Document) -> String {
+    let title = escape(&document.title);
+    let mut numbering = Numbering::default();
+    let sections: String = document
+        .sections
+        .iter()
+        .map(|part| numbering.section(part))
+        .collect();
+    let setting = |(name, value): &(String, String)| {
+        format!(
+            "<tr>{}{}</tr>\n",
+            element("th scope=\"row\"", name),
+            element("td", value)
+        )
+    };
+    format!(
+        "<!DOCTYPE html>\n<html lang=\"en-GB\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<main>\n\
+         <h1>{title}</h1>\n{verdict}{sections}\
+         <h2>Settings</h2>\n<table class=\"settings\">\n{settings}</table>\n</main>\n\
+         <footer>Made with cohortdiff {version}.</footer>\n</body>\n</html>\n",
+        style = include_str!("report.css"),
+        verdict = verdict(document),
+        settings = document.settings.iter().map(setting).collect::<String>(),
+        version = env!("CARGO_PKG_VERSION"),
+    )
+}
+
+fn verdict(document: &Document) -> String {
+    let verdict = &document.verdict;
+    let key_figure = |key: &KeyFigure| {
+        let parts = [
+            ("dt", &key.label),
+            ("dd class=\"value\"", &key.value),
+            ("dd", &key.meaning),
+        ];
+        format!(
+            "<div>{}</div>\n",
+            parts.map(|(tag, text)| element(tag, text)).concat()
+        )
+    };
+    let mut html = element("p id=\"verdict\"", &verdict.headline);
+    html += &format!(
+        "<dl>\n{}</dl>\n",
+        verdict
+            .key_figures
+            .iter()
+            .map(key_figure)
+            .collect::<String>()
+    );
+    html.extend(verdict.details.iter().map(|detail| element("p", detail)));
+    html.extend(
+        document
+            .warnings
+            .iter()
+            .map(|warning| element("p class=\"warning\"", warning)),
+    );
+    if !document.facts.is_empty() {
+        html += &(element("h2", "What was analysed") + &list(&document.facts));
+    }
+    html
+}
+
+#[derive(Default)]
+struct Numbering {
+    figures: usize,
+    tables: usize,
+}
+
+impl Numbering {
+    fn section(&mut self, section: &Section) -> String {
+        let blocks: String = section
+            .blocks
+            .iter()
+            .map(|block| self.block(block))
+            .collect();
+        if blocks.is_empty() {
+            return blocks;
+        }
+        format!(
+            "<section>\n{}\n{blocks}</section>\n",
+            element("h2", &section.heading)
+        )
+    }
+
+    fn block(&mut self, block: &Block) -> String {
+        match block {
+            Block::Paragraph(text) => element("p", text) + "\n",
+            Block::List(items) => list(items),
+            Block::Figure(shown) => {
+                self.figures += 1;
+                figure(shown, self.figures)
+            }
+            Block::Table(data) if data.per_patient => String::new(),
+            Block::Table(data) => {
+                self.tables += 1;
+                table(data, self.tables)
+            }
+        }
+    }
+}
+
+/// "Figure 2. Its title." in bold.
+fn label(kind: &str, number: usize, title: &str) -> String {
+    let stop = if title.ends_with(['.', '?']) { "" } else { "." };
+    element("b", &format!("{kind} {number}. {title}{stop}"))
+}
+
+fn figure(figure: &Figure, number: usize) -> String {
+    format!(
+        "<figure class=\"{}\"><div role=\"img\" aria-label=\"{}\">{}</div>\n\
+         <figcaption>{} {}</figcaption></figure>",
+        if wants_full_width(&figure.plot) {
+            "full"
+        } else {
+            "half"
+        },
+        escape(&figure.title),
+        svg(&figure.plot),
+        label("Figure", number, &figure.title),
+        escape(&figure.caption),
+    )
+}
+
+fn table(table: &DataTable, number: usize) -> String {
+    // Word keeps the attribute when a table is pasted, where it may drop a class.
+    let align = |column| {
+        if is_numeric(table, column) {
+            " align=\"right\""
+        } else {
+            ""
+        }
+    };
+    let aligns: Vec<&str> = (0..table.columns.len()).map(align).collect();
+    let header =
+        |(name, align): (&String, &&str)| element(&format!("th scope=\"col\"{align}"), name);
+    let cell = |(cell, align): (&Cell, &&str)| {
+        let text = cell.to_string();
+        let class = if matches!(cell, Cell::Text(_)) && text.len() > 16 {
+            " class=\"long\""
+        } else {
+            ""
+        };
+        element(&format!("td{align}{class}"), &text)
+    };
+    let row = |row: &Vec<Cell>| {
+        format!(
+            "<tr>{}</tr>\n",
+            row.iter().zip(&aligns).map(cell).collect::<String>()
+        )
+    };
+    let mut caption = escape(&table.caption);
+    if table.rows.len() > MOST_ROWS {
+        caption += &format!(
+            " <b>Only the first {} of {} rows are shown.</b> The table's CSV file has them all.",
+            count(MOST_ROWS),
+            count(table.rows.len()),
+        );
+    }
+    format!(
+        "<div class=\"table{}\">\n<p class=\"caption\">{} {caption}</p>\n\
+         <table>\n<thead><tr>{}</tr></thead>\n<tbody>\n{}</tbody>\n</table>\n</div>\n",
+        if table.columns.len() > MOST_UPRIGHT_COLUMNS {
+            " wide"
+        } else {
+            ""
+        },
+        label("Table", number, &table.title),
+        table
+            .columns
+            .iter()
+            .zip(&aligns)
+            .map(header)
+            .collect::<String>(),
+        table
+            .rows
+            .iter()
+            .take(MOST_ROWS)
+            .map(row)
+            .collect::<String>(),
+    )
+}
+
+fn list(items: &[String]) -> String {
+    format!(
+        "<ul>{}</ul>\n",
+        items
+            .iter()
+            .map(|item| element("li", item))
+            .collect::<String>()
+    )
+}
+
+/// `opening` is a tag's name and then its attributes.
+fn element(opening: &str, text: &str) -> String {
+    let name = opening.split(' ').next().unwrap_or(opening);
+    format!("<{opening}>{}</{name}>", escape(text))
+}
+
+fn escape(text: &str) -> String {
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}

@@ -1,0 +1,98 @@
+//! Which rows of a table to show, and in what order.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::document::{Cell, DataTable};
+use crate::stats::ranks;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sort {
+    pub column: usize,
+    pub descending: bool,
+}
+
+/// The rows whose text holds every word of `search`, in any case. Either way round, numbers come
+/// before text and empty cells last, and equal cells keep the table's order.
+pub fn order(table: &DataTable, sort: Option<Sort>, search: &str) -> Vec<usize> {
+    let search = search.to_lowercase();
+    let words: Vec<&str> = search.split_whitespace().collect();
+    let matches = |&row: &usize| {
+        let texts = table.rows[row]
+            .iter()
+            .filter_map(text)
+            .map(str::to_lowercase);
+        let texts: Vec<String> = texts.collect();
+        words
+            .iter()
+            .all(|word| texts.iter().any(|text| text.contains(word)))
+    };
+    let found = (0..table.rows.len()).filter(|row| words.is_empty() || matches(row));
+    let Some(Sort { column, descending }) = sort else {
+        return found.collect();
+    };
+    let (mut numbered, mut numbers, mut named, mut empty) = (vec![], vec![], vec![], vec![]);
+    for row in found {
+        let cell = table.rows[row].get(column).unwrap_or(&Cell::Empty);
+        if let Some(value) = number(cell) {
+            numbered.push(row);
+            numbers.push(if descending { -value } else { value });
+        } else if let Some(text) = text(cell) {
+            named.push((row, text));
+        } else {
+            empty.push(row);
+        }
+    }
+    if descending {
+        named.sort_by_cached_key(|&(_, text)| Reverse(natural_key(text)));
+    } else {
+        named.sort_by_cached_key(|&(_, text)| natural_key(text));
+    }
+    let by_number = ranks::order(&numbers).into_iter().map(|k| numbered[k]);
+    by_number
+        .chain(named.into_iter().map(|(row, _)| row))
+        .chain(empty)
+        .collect()
+}
+
+/// Whether a column holds numbers, and so is aligned to the right.
+pub fn is_numeric(table: &DataTable, column: usize) -> bool {
+    table
+        .rows
+        .iter()
+        .any(|row| row.get(column).and_then(number).is_some())
+}
+
+fn number(cell: &Cell) -> Option<f64> {
+    match *cell {
+        Cell::Count(n) => Some(n as f64),
+        Cell::Number(value) | Cell::PValue(value) | Cell::Range { centre: value, .. } => {
+            (!value.is_nan()).then_some(value)
+        }
+        Cell::Empty | Cell::Text(_) => None,
+    }
+}
+
+fn text(cell: &Cell) -> Option<&str> {
+    match cell {
+        Cell::Text(text) if !text.is_empty() => Some(text),
+        _ => None,
+    }
+}
+
+/// Pads runs of digits, so that "gene2" comes before "gene10".
+fn natural_key(text: &str) -> Vec<u8> {
+    let mut key = Vec::new();
+    for run in text
+        .to_lowercase()
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit())
+    {
+        if run[0].is_ascii_digit() {
+            key.resize(key.len() + 20_usize.saturating_sub(run.len()), b'0');
+        }
+        key.extend(run);
+    }
+    key
+}
