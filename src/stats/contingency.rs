@@ -146,7 +146,8 @@ pub fn mantel_haenszel(strata: &[Vec<Row>]) -> Option<f64> {
     }
     if levels == 2 {
         let (gap, variance) = (excess[0].abs(), covariance[[0, 0]]);
-        let gap = if gap >= 0.5 { gap - 0.5 } else { gap };
+        // The slack keeps rounding from deciding a gap of exactly one half.
+        let gap = if gap >= 0.5 - 1e-9 { gap - 0.5 } else { gap };
         return (variance > 0.0).then(|| chi_squared_tail(gap * gap / variance, 1));
     }
     // A generalised inverse, because levels that never share a stratum lower the rank.

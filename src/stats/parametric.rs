@@ -24,7 +24,9 @@ pub fn paired_t(differences: &[f64]) -> Option<f64> {
 }
 
 fn t_test(estimate: f64, variance: f64, df: f64) -> Option<f64> {
-    (variance.is_normal() && df > 0.0).then(|| t_two_sided(estimate / variance.sqrt(), df))
+    // Values that differ by rounding alone have no spread to test against.
+    let has_spread = variance.is_normal() && variance.sqrt() > 1e-13 * estimate.abs();
+    (has_spread && df > 0.0).then(|| t_two_sided(estimate / variance.sqrt(), df))
 }
 
 /// One-way analysis of variance. `classes` holds each value's class, numbered from 0.
