@@ -149,16 +149,19 @@ fn table(table: &DataTable, number: usize) -> String {
         }
     };
     let aligns: Vec<&str> = (0..table.columns.len()).map(align).collect();
-    let header =
-        |(name, align): (&String, &&str)| element(&format!("th scope=\"col\"{align}"), name);
+    let header = |(name, align): (&String, &&str)| {
+        element(&format!("th scope=\"col\"{align}{}", wrapping(name)), name)
+    };
     let cell = |(cell, align): (&Cell, &&str)| {
         let text = cell.to_string();
-        let class = if matches!(cell, Cell::Text(_)) && text.len() > 16 {
-            " class=\"long\""
-        } else {
-            ""
-        };
-        element(&format!("td{align}{class}"), &text)
+        match cell {
+            Cell::Text(_) => element(&format!("td{align}{}", wrapping(&text)), &text),
+            // A range may break before its bracket, and a number nowhere.
+            _ => element(
+                &format!("td{align}"),
+                &text.replace(' ', "\u{a0}").replace("\u{a0}(", " ("),
+            ),
+        }
     };
     let row = |row: &Vec<Cell>| {
         format!(
@@ -196,6 +199,17 @@ fn table(table: &DataTable, number: usize) -> String {
             .map(row)
             .collect::<String>(),
     )
+}
+
+/// Long text gets a wider column, and only a very long word may be broken.
+fn wrapping(text: &str) -> &'static str {
+    if text.split(' ').any(|word| word.chars().count() > 20) {
+        " class=\"long unbroken\""
+    } else if text.chars().count() > 32 {
+        " class=\"long\""
+    } else {
+        ""
+    }
 }
 
 fn list(items: &[String]) -> String {

@@ -48,14 +48,24 @@ pub fn row_products(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Array2<f64> {
     }
     let (a, b) = (a.as_standard_layout(), b.as_standard_layout());
     let [a, b] = [a.as_slice(), b.as_slice()].map(|all| all.expect("standard layout"));
-    let panel_rows = (PANEL_VALUES / width + 1).next_multiple_of(3);
+    // Three rows of A meet four of B at a time. B is interleaved, so that the vector lanes run
+    // across its rows and no sum is split.
+    let panel_rows = (PANEL_VALUES / width + 1).next_multiple_of(4);
     for (p, panel) in b.chunks(panel_rows * width).enumerate() {
-        for (i, a_rows) in a.chunks(3 * width).enumerate() {
-            for (j, b_rows) in panel.chunks(3 * width).enumerate() {
-                let tile = tile(three_rows(a_rows, width), three_rows(b_rows, width));
-                for (r, row) in tile.iter().enumerate().take(a_rows.len() / width) {
-                    for (c, &product) in row.iter().enumerate().take(b_rows.len() / width) {
-                        products[[3 * i + r, p * panel_rows + 3 * j + c]] = product;
+        let bands: Vec<Vec<[f64x2; 2]>> = panel
+            .chunks(4 * width)
+            .map(|rows| interleave(rows, width))
+            .collect();
+        let out = products.as_slice_mut().expect("standard layout");
+        let others = b.len() / width;
+        for (a_rows, out) in a.chunks(3 * width).zip(out.chunks_mut(3 * others)) {
+            let a_rows = padded_rows(a_rows, width);
+            for (j, band) in bands.iter().enumerate() {
+                let start = p * panel_rows + 4 * j;
+                for (row, [left, right]) in out.chunks_mut(others).zip(tile(a_rows, band)) {
+                    let sums = [left.to_array(), right.to_array()];
+                    for (product, &sum) in row[start..].iter_mut().zip(sums.as_flattened()) {
+                        *product = sum;
                     }
                 }
             }
@@ -64,33 +74,33 @@ pub fn row_products(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Array2<f64> {
     products
 }
 
-/// Repeats the last row where there are fewer than three.
-#[inline]
-fn three_rows(rows: &[f64], width: usize) -> [&[f64]; 3] {
-    [0, 1, 2].map(|row| &rows[(row * width).min(rows.len() - width)..][..width])
+/// Repeats the last row where there are fewer than `N`.
+fn padded_rows<const N: usize>(rows: &[f64], width: usize) -> [&[f64]; N] {
+    std::array::from_fn(|row| &rows[(row * width).min(rows.len() - width)..][..width])
 }
 
-/// Nine products at once: the nine sums and their operands fill sixteen vector registers.
+fn interleave(rows: &[f64], width: usize) -> Vec<[f64x2; 2]> {
+    let [a, b, c, d] = padded_rows(rows, width);
+    let column = |k| {
+        [
+            f64x2::from_array([a[k], b[k]]),
+            f64x2::from_array([c[k], d[k]]),
+        ]
+    };
+    (0..width).map(column).collect()
+}
+
+/// Twelve products at once, their sums held in registers.
 #[inline]
-fn tile(a: [&[f64]; 3], b: [&[f64]; 3]) -> [[f64; 3]; 3] {
-    let pairs = a[0].len() / 2;
-    let a_pairs = a.map(|row| &row.as_chunks::<2>().0[..pairs]);
-    let b_pairs = b.map(|row| &row.as_chunks::<2>().0[..pairs]);
-    let mut sums = [[f64x2::ZERO; 3]; 3];
-    for k in 0..pairs {
-        for (sums, a) in sums.iter_mut().zip(a_pairs) {
-            for (sum, b) in sums.iter_mut().zip(b_pairs) {
-                *sum += f64x2::from_array(a[k]) * f64x2::from_array(b[k]);
-            }
+fn tile([a, b, c]: [&[f64]; 3], band: &[[f64x2; 2]]) -> [[f64x2; 2]; 3] {
+    let mut sums = [[f64x2::ZERO; 2]; 3];
+    for (((&a, &b), &c), &[left, right]) in a.iter().zip(b).zip(c).zip(band) {
+        for (sums, value) in sums.iter_mut().zip([a, b, c]) {
+            sums[0] += f64x2::splat(value) * left;
+            sums[1] += f64x2::splat(value) * right;
         }
     }
-    let last = |row: &[f64]| row.get(2 * pairs).copied().unwrap_or(0.0);
-    std::array::from_fn(|r| {
-        std::array::from_fn(|c| {
-            let [even, odd] = sums[r][c].to_array();
-            even + odd + last(a[r]) * last(b[c])
-        })
-    })
+    sums
 }
 
 #[derive(Clone, Debug)]

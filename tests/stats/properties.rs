@@ -305,5 +305,5 @@ fn every_platform_gives_the_same_bits() {
     let digest = results.iter().fold(0_u64, |digest, x| {
         digest.rotate_left(7).wrapping_add(x.to_bits())
     });
-    assert_eq!(digest, 14_367_998_457_492_950_483);
+    assert_eq!(digest, 985_744_928_439_777_329);
 }

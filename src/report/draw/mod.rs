@@ -63,7 +63,18 @@ pub fn natural_size(plot: &Plot, width: u32) -> (u32, u32) {
         Plot::Grid(plot) => grid::height(plot),
         Plot::HeatMap(plot) => heat_map::height(plot, across),
     };
-    (width, height.ceil() as u32)
+    let names: Vec<&str> = match plot {
+        Plot::Curves(plot) => plot
+            .curves
+            .iter()
+            .map(|curve| curve.name.as_str())
+            .collect(),
+        Plot::Histogram(plot) => plot.series.iter().map(|bars| bars.name.as_str()).collect(),
+        _ => Vec::new(),
+    };
+    // A long legend makes the figure taller, not the plot flatter.
+    let legend = frame::legend_height(&names, across - 2.0 * scene::MARGIN);
+    (width, (height + (legend - 40.0).max(0.0)).ceil() as u32)
 }
 
 /// Whether a plot would be cramped in half of the page's width.

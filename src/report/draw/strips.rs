@@ -128,7 +128,7 @@ fn draw_panel(scene: &mut Scene, mut area: Area, panel: &StripPanel, side_title:
 
     for (index, (group, values)) in panel.groups.iter().zip(&groups).enumerate() {
         let lane = area.cell((0, 1), (index, groups.len()));
-        let (x, room) = (lane.centre().0, lane.width() - 6.0);
+        let (x, room) = (lane.centre().0, lane.width() - 10.0);
         let mut y = lane.bottom + 4.0 + LINE / 2.0;
         for line in LABEL.lines(&group.name, room) {
             scene.text(&line, LABEL, (x, y), HPos::Center, room);

@@ -15,15 +15,15 @@ pub fn hodges_lehmann(sets: &[Differences], critical: f64) -> [f64; 3] {
     let total: f64 = sets.iter().map(weight).sum();
     // More than the rounding error of a weighted count, and less than any one weight.
     let slack = total * 1e-13;
-    let everything = sets
+    let least = sets
         .iter()
-        .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), set| {
-            (
-                low.min(set.from[0] - set.minus[set.minus.len() - 1]),
-                high.max(set.from[set.from.len() - 1] - set.minus[0]),
-            )
-        });
-    let lower_median = select(sets, total / 2.0 - slack, everything);
+        .map(|set| set.from[0] - set.minus[set.minus.len() - 1]);
+    let greatest = sets
+        .iter()
+        .map(|set| set.from[set.from.len() - 1] - set.minus[0]);
+    let least = (least.fold(f64::INFINITY, f64::min), 0.0);
+    let greatest = (greatest.fold(f64::NEG_INFINITY, f64::max), total);
+    let lower_median = select(sets, total / 2.0 - slack, least, greatest);
     let at_median = cut(sets, lower_median);
     let median = if at_median.weight_below > total / 2.0 + slack {
         lower_median
@@ -33,24 +33,39 @@ pub fn hodges_lehmann(sets: &[Differences], critical: f64) -> [f64; 3] {
     if critical <= 0.0 {
         return [median, f64::NEG_INFINITY, f64::INFINITY];
     }
-    let low = select(sets, critical - slack, (everything.0, lower_median));
-    let high = select(sets, total - critical + slack, (lower_median, everything.1));
+    let middle = (lower_median, total / 2.0);
+    let low = select(sets, critical - slack, least, middle);
+    let high = select(sets, total - critical + slack, middle, greatest);
     [median, low, high]
 }
 
-/// The smallest difference with a weight of `target` at or below it. The bracket's ends are always
-/// differences, so the bisection ends on one exactly.
-fn select(sets: &[Differences], target: f64, (mut low, mut high): (f64, f64)) -> f64 {
-    while low < high {
-        let middle = low.midpoint(high);
-        let at = cut(sets, if middle < high { middle } else { low });
-        if at.weight_below >= target {
-            high = at.previous;
+/// The smallest difference with a weight of `target` at or below it. Each end of the bracket is a
+/// difference, so the search ends on one exactly. The weight beside it only guides the search.
+fn select(sets: &[Differences], target: f64, mut low: (f64, f64), mut high: (f64, f64)) -> f64 {
+    let mut step = 0;
+    while low.0 < high.0 {
+        // Interpolating is quick on smooth data, and halving bounds the steps on any data.
+        step += 1;
+        let guess = if step > 5 && step % 2 == 0 {
+            low.0.midpoint(high.0)
         } else {
-            low = at.next;
+            low.0 + (high.0 - low.0) * ((target - low.1) / (high.1 - low.1))
+        };
+        let at = cut(
+            sets,
+            if (low.0..high.0).contains(&guess) {
+                guess
+            } else {
+                low.0
+            },
+        );
+        if at.weight_below >= target {
+            high = (at.previous, at.weight_below);
+        } else {
+            low = (at.next, at.weight_below);
         }
     }
-    high
+    high.0
 }
 
 struct Cut {
