@@ -1,6 +1,82 @@
-//! The command line.
+//! The command line: results on standard output, progress and messages on standard error.
 
+mod analyse;
+mod compare;
 pub mod inspect;
 pub mod rank;
 pub mod reading;
+mod replay;
 pub mod roles;
+pub mod threads;
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::analysis::Question;
+use crate::simulate::Example;
+use crate::stats::random::DEFAULT_SEED;
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+#[derive(Parser)]
+#[command(version, about)]
+enum Command {
+    /// Test whether two groups differ across all the features together (ts-AUC)
+    Compare {
+        #[command(flatten)]
+        own: compare::CompareArgs,
+        #[command(flatten)]
+        shared: analyse::SharedArgs,
+    },
+    /// Select and rank the features that are linked to an outcome (ARMADA)
+    Rank {
+        #[command(flatten)]
+        own: rank::Args,
+        #[command(flatten)]
+        shared: analyse::SharedArgs,
+    },
+    /// Show how a file is read
+    Inspect(inspect::Args),
+    /// Repeat a saved analysis and say whether it agrees
+    Replay(replay::Args),
+    /// Print a simulated example table as CSV
+    Simulate {
+        design: Example,
+        #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+        seed: u32,
+    },
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Compare { own, shared } => {
+            let settings = own.settings(shared.permutations, shared.as_published);
+            shared.run(Question::Compare { groups: own.groups(), settings })
+        }
+        Command::Rank { own, shared } => {
+            let settings = own.settings(shared.permutations, shared.as_published);
+            shared.run(Question::Rank { outcome: own.outcome(), settings })
+        }
+        Command::Inspect(args) => inspect::run(args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Simulate { design, seed } => print(&design.csv(seed)),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("Error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Writes to standard output. A reader that stops early, as `head` does, is no error.
+fn print(text: &str) -> Outcome {
+    match io::stdout().lock().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -123,14 +123,16 @@ impl Design {
         centred
     }
 
-    /// How many different label sets two groups have; infinite past the range of `f64`.
-    pub fn distinct_label_sets(&self, is_case: &[bool]) -> f64 {
-        let choices = |block: &Vec<usize>| {
+    /// The share of all label sets that part the subjects as `is_case` does. No p-value can fall
+    /// much below it.
+    pub fn smallest_p_value(&self, is_case: &[bool]) -> f64 {
+        let (mut share, mut can_swap_groups) = (1.0, true);
+        for block in &self.blocks {
             let cases = block.iter().filter(|&&subject| is_case[subject]).count();
-            (1..=cases).fold(1.0, |ways, k| {
-                ways * (block.len() - cases + k) as f64 / k as f64
-            })
-        };
-        self.blocks.iter().map(choices).product()
+            let controls = block.len() - cases;
+            share = (1..=cases).fold(share, |share, k| share * k as f64 / (controls + k) as f64);
+            can_swap_groups &= cases == controls || cases * controls == 0;
+        }
+        if can_swap_groups { (2.0 * share).min(1.0) } else { share }
     }
 }

@@ -1,0 +1,100 @@
+//! The search for the forest with the best out-of-bag AUC.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Learner, Setting, auc};
+use crate::stats::random::stream;
+
+const TREES: usize = 200;
+
+/// The node sizes above the smallest, in hundredths of a tree's sample.
+const NODE_SIZES: [usize; 4] = [10, 25, 50, 80];
+
+/// Features per split times draws per tree, past which a wide table's search tries no more.
+const SPLIT_BUDGET: usize = 40_000;
+
+/// The settings to try. Every label set gets the same grid.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grid {
+    pub features_per_split: Vec<usize>,
+    pub leaf_sizes: Vec<usize>,
+    pub trees: usize,
+}
+
+impl Grid {
+    /// The default for so many features, and so many draws per tree.
+    pub fn new(features: usize, draws: usize) -> Self {
+        let most = (SPLIT_BUDGET / draws).max(2 * features.isqrt());
+        Self::spanning(features, most, draws, (draws / 128).max(1))
+    }
+
+    /// The default grid without its savings on wide and on long tables.
+    pub fn unbounded(features: usize, draws: usize) -> Self {
+        Self::spanning(features, features, draws, 1)
+    }
+
+    fn spanning(features: usize, most_per_split: usize, draws: usize, smallest_node: usize) -> Self {
+        let mut features_per_split = vec![1, features.isqrt(), ((6 * features + 5) / 10).min(most_per_split)];
+        features_per_split.sort_unstable();
+        features_per_split.dedup();
+        let mut leaf_sizes = vec![smallest_node];
+        leaf_sizes.extend(NODE_SIZES.map(|share| (draws * share / 100).max(smallest_node)));
+        leaf_sizes.dedup();
+        Self { features_per_split, leaf_sizes, trees: TREES }
+    }
+
+    /// Tries every setting. All label sets share the forests' random streams, so equal labels tie.
+    pub fn search(&self, learner: &Learner, is_case: &[bool], seed: u32) -> Surface {
+        let row = |&features_per_split: &usize| {
+            let mut rng = stream(seed, "search", features_per_split as u64);
+            let setting = Setting { features_per_split, leaf_size: 1 };
+            let scores = learner.with_forest(is_case, setting, |forest| {
+                forest.scores_by_node_size(&self.leaf_sizes, self.trees, &mut rng)
+            });
+            scores.iter().map(|scores| Some(auc(scores, is_case, learner.design()))).collect()
+        };
+        Surface { grid: self.clone(), aucs: self.features_per_split.iter().map(row).collect() }
+    }
+
+    pub fn settings(&self) -> usize {
+        self.features_per_split.len() * self.leaf_sizes.len()
+    }
+
+    /// The setting at a row and a column of a [`Surface`].
+    pub fn setting(&self, (row, column): (usize, usize)) -> Setting {
+        Setting { features_per_split: self.features_per_split[row], leaf_size: self.leaf_sizes[column] }
+    }
+}
+
+/// The out-of-bag AUC of each setting that was tried.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Surface {
+    pub grid: Grid,
+    /// A row for each number of features per split, and a column for each leaf size.
+    pub aucs: Vec<Vec<Option<f64>>>,
+}
+
+impl Surface {
+    pub fn untried(grid: Grid) -> Self {
+        Self { aucs: vec![vec![None; grid.leaf_sizes.len()]; grid.features_per_split.len()], grid }
+    }
+
+    /// Every row and column, with its AUC if it was tried.
+    pub fn cells(&self) -> impl Iterator<Item = ((usize, usize), Option<f64>)> {
+        let rows = self.aucs.iter().enumerate();
+        rows.flat_map(|(row, aucs)| aucs.iter().enumerate().map(move |(column, &auc)| ((row, column), auc)))
+    }
+
+    pub fn tried(&self) -> impl Iterator<Item = ((usize, usize), f64)> {
+        self.cells().filter_map(|(cell, auc)| Some((cell, auc?)))
+    }
+
+    /// The first cell with the highest AUC, and that AUC.
+    pub fn best(&self) -> ((usize, usize), f64) {
+        self.tried().fold(((0, 0), 0.0), |best, cell| if cell.1 > best.1 { cell } else { best })
+    }
+
+    pub fn best_setting(&self) -> Setting {
+        self.grid.setting(self.best().0)
+    }
+}
