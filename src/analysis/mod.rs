@@ -25,8 +25,14 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Question {
-    Compare { groups: GroupChoice, settings: compare::Settings },
-    Rank { outcome: OutcomeChoice, settings: rank::Settings },
+    Compare {
+        groups: GroupChoice,
+        settings: compare::Settings,
+    },
+    Rank {
+        outcome: OutcomeChoice,
+        settings: rank::Settings,
+    },
 }
 
 /// A finished analysis.
@@ -93,22 +99,43 @@ pub async fn run(pool: &impl Pool, table: &Table, request: &Request) -> Result<A
             let prepared = study::prepare_comparison(table, groups, roles, *seed)?;
             let (found, patients) = compare::run(pool, &prepared, settings, *seed).await?;
             let warnings = found.warnings();
-            (Results::new(Findings::Compare(found.into()), warnings, prepared), Patients::Compare(patients))
+            (
+                Results::new(Findings::Compare(found.into()), warnings, prepared),
+                Patients::Compare(patients),
+            )
         }
         Question::Rank { outcome, settings } => {
             let prepared = study::prepare_ranking(table, outcome, roles, *seed)?;
             let (found, patients) = rank::run(pool, &prepared, settings, *seed).await?;
             let warnings = found.warnings();
-            (Results::new(Findings::Rank(found.into()), warnings, prepared), Patients::Rank(patients))
+            (
+                Results::new(Findings::Rank(found.into()), warnings, prepared),
+                Patients::Rank(patients),
+            )
         }
     };
-    Ok(Analysis { record: Record { program_version: VERSION.into(), request: request.clone(), results }, patients })
+    Ok(Analysis {
+        record: Record {
+            program_version: VERSION.into(),
+            request: request.clone(),
+            results,
+        },
+        patients,
+    })
 }
 
 impl Results {
     fn new<Y>(findings: Findings, warnings: Vec<String>, prepared: Prepared<Y>) -> Self {
-        let Prepared { features, mut account, .. } = prepared;
+        let Prepared {
+            features,
+            mut account,
+            ..
+        } = prepared;
         account.warnings.extend(warnings);
-        Self { findings, features: features.into_iter().map(|feature| feature.name).collect(), account }
+        Self {
+            findings,
+            features: features.into_iter().map(|feature| feature.name).collect(),
+            account,
+        }
     }
 }

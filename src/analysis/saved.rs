@@ -28,15 +28,22 @@ pub struct Fingerprint {
 impl Fingerprint {
     pub fn of(main: &Source, joined: Option<&Source>) -> Self {
         let hash = |source: &Source| format!("{:x}", Sha256::digest(&source.bytes));
-        Self { sha256: hash(main), joined_sha256: joined.map(hash) }
+        Self {
+            sha256: hash(main),
+            joined_sha256: joined.map(hash),
+        }
     }
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
-    #[error("This is not an analysis saved by cohortdiff. Choose the .json file that saving an analysis made.")]
+    #[error(
+        "This is not an analysis saved by cohortdiff. Choose the .json file that saving an analysis made."
+    )]
     NotSaved,
-    #[error("This analysis was saved in format {0}, and this version reads up to format {FORMAT}. Open it with a newer cohortdiff.")]
+    #[error(
+        "This analysis was saved in format {0}, and this version reads up to format {FORMAT}. Open it with a newer cohortdiff."
+    )]
     Newer(u32),
     #[error("This saved analysis is damaged ({0}). Use an unedited copy.")]
     Damaged(String),
@@ -59,7 +66,11 @@ impl Agreement {
 
 impl Saved {
     pub fn new(record: Record, data: Fingerprint) -> Self {
-        Self { cohortdiff_format: FORMAT, data, record }
+        Self {
+            cohortdiff_format: FORMAT,
+            data,
+            record,
+        }
     }
 
     pub fn to_json(&self) -> String {
@@ -74,16 +85,22 @@ impl Saved {
         let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
         let damaged = |error: serde_json::Error| OpenError::Damaged(error.to_string());
         match serde_json::from_str::<Label>(&text) {
-            Ok(Label { cohortdiff_format: newer }) if newer > FORMAT => Err(OpenError::Newer(newer)),
+            Ok(Label {
+                cohortdiff_format: newer,
+            }) if newer > FORMAT => Err(OpenError::Newer(newer)),
             Err(_) if !text.contains("\"cohortdiff_format\"") => Err(OpenError::NotSaved),
-            _ => serde_json::from_str::<Self>(&text).map_err(damaged).and_then(Self::checked),
+            _ => serde_json::from_str::<Self>(&text)
+                .map_err(damaged)
+                .and_then(Self::checked),
         }
     }
 
     /// An edited file can be valid JSON and still not be a result that can be shown.
     fn checked(self) -> Result<Self, OpenError> {
         match &self.record.results.findings {
-            Findings::Compare(comparison) if !comparison.is_whole() => Err(OpenError::Damaged("its results are incomplete".into())),
+            Findings::Compare(comparison) if !comparison.is_whole() => {
+                Err(OpenError::Damaged("its results are incomplete".into()))
+            }
             _ => Ok(self),
         }
     }
@@ -102,6 +119,10 @@ impl Saved {
             ),
             (true, false) => "The data and the version are the same, but the results do not agree. The saved file may have been edited.".into(),
         };
-        Agreement { same_data, same_results, message }
+        Agreement {
+            same_data,
+            same_results,
+            message,
+        }
     }
 }

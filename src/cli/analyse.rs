@@ -55,8 +55,16 @@ pub struct RunArgs {
 impl SharedArgs {
     pub fn run(&self, question: Question) -> Outcome {
         let loaded = self.reading.load()?;
-        let request = Request { reading: loaded.options.clone(), roles: self.roles.roles(), seed: self.seed, question };
-        check_destinations(self.save.iter().chain(&self.output.report), &[&loaded.main.bytes, joined_bytes(&loaded)])?;
+        let request = Request {
+            reading: loaded.options.clone(),
+            roles: self.roles.roles(),
+            seed: self.seed,
+            question,
+        };
+        check_destinations(
+            self.save.iter().chain(&self.output.report),
+            &[&loaded.main.bytes, joined_bytes(&loaded)],
+        )?;
         let Analysis { record, patients } = self.output.analyse(&loaded, &request)?;
         self.output.show(&record, Some(&patients))?;
         match &self.save {
@@ -73,10 +81,12 @@ impl RunArgs {
 
     pub fn analyse(&self, loaded: &Loaded, request: &Request) -> Outcome<Analysis> {
         let pool = Threads::new(self.threads)?;
-        pollster::block_on(analysis::run(&pool, &loaded.table, request)).map_err(|error| match error {
-            analysis::Error::Study(error) => error.with_flag().into(),
-            other => other.into(),
-        })
+        pollster::block_on(analysis::run(&pool, &loaded.table, request)).map_err(
+            |error| match error {
+                analysis::Error::Study(error) => error.with_flag().into(),
+                other => other.into(),
+            },
+        )
     }
 
     /// Ends the output with a sentence, which must not spoil JSON.
@@ -99,11 +109,18 @@ impl RunArgs {
             write(path, &report::html::render(&document))?;
         }
         if let Some(folder) = &self.export {
-            fs::create_dir_all(folder).map_err(|error| format!("Cannot make “{}”: {error}.", folder.display()))?;
+            fs::create_dir_all(folder)
+                .map_err(|error| format!("Cannot make “{}”: {error}.", folder.display()))?;
             for block in document.sections.iter().flat_map(|section| &section.blocks) {
                 match block {
-                    Block::Table(table) => write(&folder.join(format!("{}.csv", table.id)), &report::csv::render(table))?,
-                    Block::Figure(figure) => write(&folder.join(format!("{}.svg", figure.id)), &report::draw::svg(&figure.plot))?,
+                    Block::Table(table) => write(
+                        &folder.join(format!("{}.csv", table.id)),
+                        &report::csv::render(table),
+                    )?,
+                    Block::Figure(figure) => write(
+                        &folder.join(format!("{}.svg", figure.id)),
+                        &report::draw::svg(&figure.plot),
+                    )?,
                     Block::Paragraph(_) | Block::List(_) => {}
                 }
             }
@@ -122,27 +139,40 @@ pub fn joined_bytes(loaded: &Loaded) -> &[u8] {
 
 /// Refuses, before the work starts, to write into a missing folder or over one of the `inputs`.
 /// Comparing contents sees through links and other spellings of a path.
-pub fn check_destinations<'a>(paths: impl Iterator<Item = &'a PathBuf>, inputs: &[&[u8]]) -> Outcome {
+pub fn check_destinations<'a>(
+    paths: impl Iterator<Item = &'a PathBuf>,
+    inputs: &[&[u8]],
+) -> Outcome {
     let mut seen = Vec::new();
     for path in paths {
         let holds = |input: &&[u8]| {
-            !input.is_empty() && fs::metadata(path).is_ok_and(|file| file.len() == input.len() as u64) && fs::read(path).is_ok_and(|bytes| bytes == *input)
+            !input.is_empty()
+                && fs::metadata(path).is_ok_and(|file| file.len() == input.len() as u64)
+                && fs::read(path).is_ok_and(|bytes| bytes == *input)
         };
         let problem = if inputs.iter().any(holds) {
             "it is an input of this analysis"
         } else if seen.contains(&path) {
             "it is named for two outputs"
-        } else if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        } else if path
+            .parent()
+            .is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir())
+        {
             "its folder does not exist"
         } else {
             seen.push(path);
             continue;
         };
-        return Err(format!("Cannot write “{}”: {problem}. Choose another name.", path.display()).into());
+        return Err(format!(
+            "Cannot write “{}”: {problem}. Choose another name.",
+            path.display()
+        )
+        .into());
     }
     Ok(())
 }
 
 fn write(path: &Path, text: &str) -> Outcome {
-    fs::write(path, text).map_err(|error| format!("Cannot write “{}”: {error}.", path.display()).into())
+    fs::write(path, text)
+        .map_err(|error| format!("Cannot write “{}”: {error}.", path.display()).into())
 }

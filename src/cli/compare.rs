@@ -15,7 +15,12 @@ pub struct CompareArgs {
     #[arg(long, value_name = "LEVEL", allow_negative_numbers = true)]
     controls: Option<String>,
     /// The tests to run; with the first three, the combined test runs too
-    #[arg(long, value_name = "A,B", value_delimiter = ',', default_value = "tsauc,mmd,univariate")]
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        default_value = "tsauc,mmd,univariate"
+    )]
     tests: Vec<Test>,
     /// The test that gives the verdict [default: tsauc, or else the first of --tests]
     #[arg(long, value_name = "TEST")]
@@ -33,12 +38,20 @@ pub struct CompareArgs {
 
 impl CompareArgs {
     pub fn groups(&self) -> GroupChoice {
-        GroupChoice { column: self.group.clone(), cases: self.cases.clone(), controls: self.controls.clone() }
+        GroupChoice {
+            column: self.group.clone(),
+            cases: self.cases.clone(),
+            controls: self.controls.clone(),
+        }
     }
 
     pub fn settings(&self, permutations: Option<usize>, as_published: bool) -> Settings {
         let default = Settings::default();
-        let first = self.tests.first().copied().filter(|_| !self.tests.contains(&default.primary));
+        let first = self
+            .tests
+            .first()
+            .copied()
+            .filter(|_| !self.tests.contains(&default.primary));
         Settings {
             tests: self.tests.clone(),
             primary: self.primary.or(first).unwrap_or(default.primary),

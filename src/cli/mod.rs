@@ -54,11 +54,17 @@ pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Compare { own, shared } => {
             let settings = own.settings(shared.permutations, shared.as_published);
-            shared.run(Question::Compare { groups: own.groups(), settings })
+            shared.run(Question::Compare {
+                groups: own.groups(),
+                settings,
+            })
         }
         Command::Rank { own, shared } => {
             let settings = own.settings(shared.permutations, shared.as_published);
-            shared.run(Question::Rank { outcome: own.outcome(), settings })
+            shared.run(Question::Rank {
+                outcome: own.outcome(),
+                settings,
+            })
         }
         Command::Inspect(args) => inspect::run(args),
         Command::Replay(args) => replay::run(&args),

@@ -21,7 +21,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let bytes = fs::read(&args.saved).map_err(|error| format!("Cannot open “{}”: {error}.", args.saved.display()))?;
+    let bytes = fs::read(&args.saved)
+        .map_err(|error| format!("Cannot open “{}”: {error}.", args.saved.display()))?;
     let saved = Saved::open(&bytes)?;
     let report = || args.output.report_path().into_iter();
     check_destinations(report(), &[&bytes])?;
@@ -40,7 +41,8 @@ pub fn run(args: &Args) -> Outcome {
         false => format!("The data have changed since the analysis was saved (their SHA-256 differs). {error}").into(),
     })?;
     let agreement = saved.agreement(&repeated.record, &data);
-    args.output.show(&repeated.record, Some(&repeated.patients))?;
+    args.output
+        .show(&repeated.record, Some(&repeated.patients))?;
     if !agreement.is_exact() {
         return Err(agreement.message.into());
     }

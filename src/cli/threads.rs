@@ -18,13 +18,23 @@ pub struct Threads {
 impl Threads {
     /// One thread per core unless `count` is given.
     pub fn new(count: Option<NonZeroUsize>) -> Result<Self, rayon::ThreadPoolBuildError> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, |count| count.get().min(256))).build()?;
-        Ok(Self { pool, shows_progress: stderr().is_terminal() })
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(count.map_or(0, |count| count.get().min(256)))
+            .build()?;
+        Ok(Self {
+            pool,
+            shows_progress: stderr().is_terminal(),
+        })
     }
 }
 
 impl Pool for Threads {
-    async fn run<J: Job>(&self, step: Step, shared: &Shared<J>, tasks: Vec<J::Task>) -> Result<Vec<J::Output>, Stopped> {
+    async fn run<J: Job>(
+        &self,
+        step: Step,
+        shared: &Shared<J>,
+        tasks: Vec<J::Task>,
+    ) -> Result<Vec<J::Output>, Stopped> {
         let (done, total) = (AtomicUsize::new(0), tasks.len() as f64);
         let run = |task| {
             let output = shared.job.run(task);
@@ -34,7 +44,9 @@ impl Pool for Threads {
             }
             output
         };
-        Ok(self.pool.install(|| tasks.into_par_iter().with_max_len(1).map(run).collect()))
+        Ok(self
+            .pool
+            .install(|| tasks.into_par_iter().with_max_len(1).map(run).collect()))
     }
 }
 

@@ -72,6 +72,22 @@ pub struct DataTable {
     pub per_patient: bool,
 }
 
+impl DataTable {
+    /// Removes the columns that say nothing in any row.
+    pub fn drop_empty_columns(&mut self) {
+        let is_blank =
+            |cell: &Cell| matches!(cell, Cell::Empty) || *cell == Cell::Text(String::new());
+        for column in (0..self.columns.len()).rev() {
+            if self.rows.iter().all(|row| is_blank(&row[column])) {
+                self.columns.remove(column);
+                self.rows
+                    .iter_mut()
+                    .for_each(|row| drop(row.remove(column)));
+            }
+        }
+    }
+}
+
 /// Numbers keep their full precision for sorting and for CSV, and are rounded only for display.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cell {

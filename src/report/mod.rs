@@ -8,5 +8,8 @@ pub mod format;
 pub mod html;
 pub mod plot;
 pub mod rank;
+mod record;
 pub mod rows;
 pub mod text;
+
+pub use record::document_of;

@@ -56,9 +56,15 @@ impl Example {
 
     pub fn description(self) -> &'static str {
         match self {
-            Self::Fallers => "123 simulated patients, 17 measurements. The first five vary more among the fallers, which tests of one feature at a time tend to miss.",
-            Self::NoDifference => "123 simulated patients, 17 measurements of pure chance. Shows what a negative result looks like.",
-            Self::Genes => "60 simulated patients, 1,600 correlated genes. The 160 named “linked” truly follow the response.",
+            Self::Fallers => {
+                "123 simulated patients, 17 measurements. The first five vary more among the fallers, which tests of one feature at a time tend to miss."
+            }
+            Self::NoDifference => {
+                "123 simulated patients, 17 measurements of pure chance. Shows what a negative result looks like."
+            }
+            Self::Genes => {
+                "60 simulated patients, 1,600 correlated genes. The 160 named “linked” truly follow the response."
+            }
         }
     }
 
@@ -87,25 +93,52 @@ impl Example {
         let mut rng = stream(seed, "example", 0);
         let mut measured = |difference| {
             let mut cohort = cohort(&mut rng, PAPER_SIZE, 0.3, difference);
-            for (mut values, (_, median, spread)) in cohort.matrix.rows_mut().into_iter().zip(MEASUREMENTS) {
+            for (mut values, (_, median, spread)) in
+                cohort.matrix.rows_mut().into_iter().zip(MEASUREMENTS)
+            {
                 values.mapv_inplace(|value| median * libm::exp(spread * value));
             }
-            (cohort, MEASUREMENTS.map(|(name, ..)| name.to_string()).into())
+            (
+                cohort,
+                MEASUREMENTS.map(|(name, ..)| name.to_string()).into(),
+            )
         };
         let ((Cohort { matrix, is_case }, names), groups): ((_, Vec<String>), _) = match self {
-            Self::Fallers => (measured(Difference::Spread { features: PLANTED, times: 2.5 }), ["Fallers", "Non-fallers"]),
+            Self::Fallers => (
+                measured(Difference::Spread {
+                    features: PLANTED,
+                    times: 2.5,
+                }),
+                ["Fallers", "Non-fallers"],
+            ),
             Self::NoDifference => (measured(Difference::None), ["Treated", "Controls"]),
             Self::Genes => {
-                let covariates::PaperDesign { matrix, is_case, shifts } = covariates::paper_design(&mut rng);
-                let name = |(name, &shift): (String, &f64)| if shift > 0.0 { name + "_linked" } else { name };
-                let names = numbered("gene", shifts.len()).into_iter().zip(&shifts).map(name).collect();
-                ((Cohort { matrix, is_case }, names), ["Responders", "Non-responders"])
+                let covariates::PaperDesign {
+                    matrix,
+                    is_case,
+                    shifts,
+                } = covariates::paper_design(&mut rng);
+                let name = |(name, &shift): (String, &f64)| {
+                    if shift > 0.0 { name + "_linked" } else { name }
+                };
+                let names = numbered("gene", shifts.len())
+                    .into_iter()
+                    .zip(&shifts)
+                    .map(name)
+                    .collect();
+                (
+                    (Cohort { matrix, is_case }, names),
+                    ["Responders", "Non-responders"],
+                )
             }
         };
         let mut order: Vec<_> = (0..is_case.len()).collect();
         shuffle(&mut rng, &mut order);
         let is_case: Vec<_> = order.iter().map(|&subject| is_case[subject]).collect();
-        let labels = [("Patient", numbered("P", order.len())), (self.column(), group_names(&is_case, groups))];
+        let labels = [
+            ("Patient", numbered("P", order.len())),
+            (self.column(), group_names(&is_case, groups)),
+        ];
         to_csv(&labels, &names, &matrix.select(Axis(1), &order))
     }
 }

@@ -5,7 +5,11 @@ use ndarray::Array2;
 use crate::stats::random::{Rng, normal};
 
 /// The paper's cohort: 24 fallers, 99 non-fallers and 17 features.
-pub const PAPER_SIZE: Size = Size { cases: 24, controls: 99, features: 17 };
+pub const PAPER_SIZE: Size = Size {
+    cases: 24,
+    controls: 99,
+    features: 17,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
@@ -25,17 +29,30 @@ pub struct Cohort {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Difference {
     None,
-    Shift { features: usize, by: f64 },
-    Spread { features: usize, times: f64 },
+    Shift {
+        features: usize,
+        by: f64,
+    },
+    Spread {
+        features: usize,
+        times: f64,
+    },
     /// The features keep their distributions, and lose their correlation.
-    Decorrelation { features: usize },
+    Decorrelation {
+        features: usize,
+    },
     /// Only every third case is shifted.
-    Subgroup { features: usize, by: f64 },
+    Subgroup {
+        features: usize,
+        by: f64,
+    },
 }
 
 /// Standard normal features, every pair of which has the same `correlation`.
 pub fn cohort(rng: &mut Rng, size: Size, correlation: f64, difference: Difference) -> Cohort {
-    let is_case: Vec<_> = (0..size.cases + size.controls).map(|subject| subject < size.cases).collect();
+    let is_case: Vec<_> = (0..size.cases + size.controls)
+        .map(|subject| subject < size.cases)
+        .collect();
     let common: Vec<_> = is_case.iter().map(|_| normal(rng)).collect();
     let matrix = Array2::from_shape_fn((size.features, is_case.len()), |(feature, subject)| {
         let own = normal(rng);
@@ -45,7 +62,9 @@ pub fn cohort(rng: &mut Rng, size: Size, correlation: f64, difference: Differenc
             Difference::Shift { features, by } if feature < features => value + by,
             Difference::Spread { features, times } if feature < features => value * times,
             Difference::Decorrelation { features } if feature < features => own,
-            Difference::Subgroup { features, by } if feature < features && subject % 3 == 0 => value + by,
+            Difference::Subgroup { features, by } if feature < features && subject % 3 == 0 => {
+                value + by
+            }
             _ => value,
         }
     });

@@ -14,16 +14,42 @@ use crate::stats::summary::sd;
 /// `names`, to about a thousandth of their spread. NaN is an empty cell.
 pub fn to_csv(labels: &[(&str, Vec<String>)], names: &[String], matrix: &Array2<f64>) -> String {
     let decimals = |feature: ndarray::ArrayView1<f64>| {
-        let present: Vec<_> = feature.iter().copied().filter(|value| value.is_finite()).collect();
+        let present: Vec<_> = feature
+            .iter()
+            .copied()
+            .filter(|value| value.is_finite())
+            .collect();
         (3.0 - libm::log10(sd(&present)).round()).clamp(0.0, 9.0) as usize
     };
     let decimals: Vec<_> = matrix.rows().into_iter().map(decimals).collect();
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let mut write = |cells: Vec<String>| writer.write_record(cells).expect("equal rows, written to memory");
-    write(labels.iter().map(|(name, _)| name.to_string()).chain(names.iter().cloned()).collect());
+    let mut write = |cells: Vec<String>| {
+        writer
+            .write_record(cells)
+            .expect("equal rows, written to memory")
+    };
+    write(
+        labels
+            .iter()
+            .map(|(name, _)| name.to_string())
+            .chain(names.iter().cloned())
+            .collect(),
+    );
     for (subject, values) in matrix.columns().into_iter().enumerate() {
-        let cell = |(value, &decimals): (&f64, _)| if value.is_nan() { String::new() } else { format!("{value:.decimals$}") };
-        write(labels.iter().map(|(_, cells)| cells[subject].clone()).chain(values.iter().zip(&decimals).map(cell)).collect());
+        let cell = |(value, &decimals): (&f64, _)| {
+            if value.is_nan() {
+                String::new()
+            } else {
+                format!("{value:.decimals$}")
+            }
+        };
+        write(
+            labels
+                .iter()
+                .map(|(_, cells)| cells[subject].clone())
+                .chain(values.iter().zip(&decimals).map(cell))
+                .collect(),
+        );
     }
     String::from_utf8(writer.into_inner().expect("written to memory")).expect("written from text")
 }
@@ -31,10 +57,15 @@ pub fn to_csv(labels: &[(&str, Vec<String>)], names: &[String], matrix: &Array2<
 /// "P001", "P002" and so on, or the same with another prefix.
 pub fn numbered(prefix: &str, count: usize) -> Vec<String> {
     let width = count.to_string().len();
-    (1..=count).map(|number| format!("{prefix}{number:0width$}")).collect()
+    (1..=count)
+        .map(|number| format!("{prefix}{number:0width$}"))
+        .collect()
 }
 
 /// Each subject's group, given the cases' name and the controls'.
 pub fn group_names(is_case: &[bool], names: [&str; 2]) -> Vec<String> {
-    is_case.iter().map(|&case| names[usize::from(!case)].into()).collect()
+    is_case
+        .iter()
+        .map(|&case| names[usize::from(!case)].into())
+        .collect()
 }

@@ -133,6 +133,10 @@ impl Design {
             share = (1..=cases).fold(share, |share, k| share * k as f64 / (controls + k) as f64);
             can_swap_groups &= cases == controls || cases * controls == 0;
         }
-        if can_swap_groups { (2.0 * share).min(1.0) } else { share }
+        if can_swap_groups {
+            (2.0 * share).min(1.0)
+        } else {
+            share
+        }
     }
 }

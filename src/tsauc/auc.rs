@@ -16,14 +16,19 @@ pub fn auc(scores: &[f64], is_case: &[bool], design: &Design) -> f64 {
     }
     let (mut wins, mut comparisons) = (0.0, 0.0);
     for block in design.blocks() {
-        let (scores, is_case): (Vec<_>, Vec<_>) = block.iter().map(|&i| (scores[i], is_case[i])).unzip();
+        let (scores, is_case): (Vec<_>, Vec<_>) =
+            block.iter().map(|&i| (scores[i], is_case[i])).unzip();
         let [cases, controls] = sizes(is_case.iter().copied());
         if cases * controls > 0.0 {
             wins += roc::auc(&scores, &is_case) * cases * controls;
             comparisons += cases * controls;
         }
     }
-    if comparisons > 0.0 { wins / comparisons } else { 0.5 }
+    if comparisons > 0.0 {
+        wins / comparisons
+    } else {
+        0.5
+    }
 }
 
 /// A 95% interval for the forest's AUC on new subjects; `None` for pairs.
@@ -33,7 +38,10 @@ pub fn auc_interval(scores: &[f64], is_case: &[bool], design: &Design) -> Option
     }
     let estimate = auc(scores, is_case, design);
     let everyone = sizes(is_case.iter().copied());
-    let strata = design.blocks().iter().map(|block| sizes(block.iter().map(|&i| is_case[i])));
+    let strata = design
+        .blocks()
+        .iter()
+        .map(|block| sizes(block.iter().map(|&i| is_case[i])));
     // Strata allow fewer comparisons. Without them this is 1.
     let inflation = chance_variance(strata) / chance_variance([everyone].into_iter());
     let error = (roc::delong_variance(scores, is_case) * inflation).sqrt();
@@ -48,13 +56,19 @@ pub fn auc_interval(scores: &[f64], is_case: &[bool], design: &Design) -> Option
 }
 
 fn sizes(is_case: impl Iterator<Item = bool>) -> [f64; 2] {
-    is_case.fold([0.0; 2], |[cases, controls], case| [cases + f64::from(case), controls + f64::from(!case)])
+    is_case.fold([0.0; 2], |[cases, controls], case| {
+        [cases + f64::from(case), controls + f64::from(!case)]
+    })
 }
 
 /// The variance of the within-stratum AUC of random scores.
 fn chance_variance(strata: impl Iterator<Item = [f64; 2]>) -> f64 {
-    let (variance, comparisons) = strata.fold((0.0, 0.0), |(variance, comparisons), [cases, controls]| {
-        (variance + cases * controls * (cases + controls + 1.0) / 12.0, comparisons + cases * controls)
-    });
+    let (variance, comparisons) =
+        strata.fold((0.0, 0.0), |(variance, comparisons), [cases, controls]| {
+            (
+                variance + cases * controls * (cases + controls + 1.0) / 12.0,
+                comparisons + cases * controls,
+            )
+        });
     variance / (comparisons * comparisons)
 }

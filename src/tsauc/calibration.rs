@@ -14,13 +14,20 @@ pub const LEVEL: f64 = 0.05;
 
 /// The numbers of permutations at which the tests are looked at, ending with `permutations`.
 pub fn checkpoints(permutations: usize) -> impl Iterator<Item = usize> {
-    CHECKPOINTS.into_iter().filter(move |&checkpoint| checkpoint < permutations).chain([permutations])
+    CHECKPOINTS
+        .into_iter()
+        .filter(move |&checkpoint| checkpoint < permutations)
+        .chain([permutations])
 }
 
 /// The Monte Carlo p-value, never zero (Phipson and Smyth, 2010).
 pub fn p_value(statistics: &[f64]) -> f64 {
     let bar = with_ties(statistics[0]);
-    statistics.iter().filter(|&&statistic| statistic >= bar).count() as f64 / statistics.len() as f64
+    statistics
+        .iter()
+        .filter(|&&statistic| statistic >= bar)
+        .count() as f64
+        / statistics.len() as f64
 }
 
 /// The combined test's statistic on each label set: the sum over tests of 1/p, where p ranks that
@@ -30,7 +37,8 @@ pub fn combine(tests: &[&[f64]]) -> Vec<f64> {
     for statistics in tests {
         let ascending = sorted(statistics);
         for (sum, &statistic) in sums.iter_mut().zip(*statistics) {
-            let reached = ascending.len() - ascending.partition_point(|&other| other < with_ties(statistic));
+            let reached =
+                ascending.len() - ascending.partition_point(|&other| other < with_ties(statistic));
             *sum += ascending.len() as f64 / reached as f64;
         }
     }

@@ -46,12 +46,20 @@ impl Learner {
 
     /// Full samples and exact ranks, whatever the table's size.
     pub fn unbounded(centred: &Array2<f64>, design: &Design) -> Self {
-        Self { ranked: Ranked::new(centred), design: design.clone(), draws_per_group: centred.ncols(), as_published: false }
+        Self {
+            ranked: Ranked::new(centred),
+            design: design.clone(),
+            draws_per_group: centred.ncols(),
+            as_published: false,
+        }
     }
 
     /// The paper's forest: a plain bootstrap, and a true minimum leaf size.
     pub fn as_published(matrix: &Array2<f64>) -> Self {
-        Self { as_published: true, ..Self::unbounded(matrix, &Design::independent(matrix.ncols())) }
+        Self {
+            as_published: true,
+            ..Self::unbounded(matrix, &Design::independent(matrix.ncols()))
+        }
     }
 
     pub fn design(&self) -> &Design {
@@ -68,16 +76,41 @@ impl Learner {
     }
 
     /// Each subject's out-of-bag score, from trees on `features` or on all of them.
-    pub fn scores(&self, is_case: &[bool], setting: Setting, features: Option<&[usize]>, trees: usize, rng: &mut Rng) -> Vec<f64> {
-        self.with_forest(is_case, setting, |forest| Forest { features, ..forest }.scores(trees, rng))
+    pub fn scores(
+        &self,
+        is_case: &[bool],
+        setting: Setting,
+        features: Option<&[usize]>,
+        trees: usize,
+        rng: &mut Rng,
+    ) -> Vec<f64> {
+        self.with_forest(is_case, setting, |forest| {
+            Forest { features, ..forest }.scores(trees, rng)
+        })
     }
 
-    pub fn with_forest<T>(&self, is_case: &[bool], setting: Setting, using: impl FnOnce(Forest) -> T) -> T {
+    pub fn with_forest<T>(
+        &self,
+        is_case: &[bool],
+        setting: Setting,
+        using: impl FnOnce(Forest) -> T,
+    ) -> T {
         let (target, bootstrap) = (Target::binary(is_case), self.bootstrap(is_case));
-        let forest = Forest::new(&self.ranked, &target, &bootstrap, setting.features_per_split);
+        let forest = Forest::new(
+            &self.ranked,
+            &target,
+            &bootstrap,
+            setting.features_per_split,
+        );
         using(match self.as_published {
-            true => Forest { min_leaf: setting.leaf_size, ..forest },
-            false => Forest { node_size: setting.leaf_size, ..forest },
+            true => Forest {
+                min_leaf: setting.leaf_size,
+                ..forest
+            },
+            false => Forest {
+                node_size: setting.leaf_size,
+                ..forest
+            },
         })
     }
 

@@ -19,7 +19,11 @@ impl MaxT {
     /// `is_case` gives only the groups' sizes.
     pub fn new(centred: &Array2<f64>, design: &Design, is_case: &[bool]) -> Self {
         let pooled = Design::independent(design.subjects());
-        let blocks = if design.kind() == DesignKind::Stratified { design.blocks() } else { pooled.blocks() };
+        let blocks = if design.kind() == DesignKind::Stratified {
+            design.blocks()
+        } else {
+            pooled.blocks()
+        };
         let mut ranks = Array2::zeros((centred.ncols(), centred.nrows()));
         let mut comparisons = 0.0;
         for block in blocks {
@@ -39,10 +43,14 @@ impl MaxT {
         let mut sums = vec![0_i64; self.ranks.ncols()];
         for subject in super::smaller_group(is_case) {
             let ranks = self.ranks.row(subject);
-            for (sum, &rank) in sums.iter_mut().zip(ranks.as_slice().expect("standard layout")) {
+            for (sum, &rank) in sums
+                .iter_mut()
+                .zip(ranks.as_slice().expect("standard layout"))
+            {
                 *sum += i64::from(rank);
             }
         }
-        sums.iter().map(|sum| sum.abs()).max().unwrap_or(0) as f64 / (2.0 * self.comparisons).max(1.0)
+        sums.iter().map(|sum| sum.abs()).max().unwrap_or(0) as f64
+            / (2.0 * self.comparisons).max(1.0)
     }
 }

@@ -56,8 +56,15 @@ impl Kernel {
     /// the distances that are not zero.
     pub fn at_median_distance(matrix: &Array2<f64>, seed: u32) -> Self {
         let points = matrix.t().as_standard_layout().into_owned();
-        let squared_norms = points.axis_chunks_iter(Axis(0), 1).map(|point| row_products(point, point)[(0, 0)]).collect();
-        let mut kernel = Self { points, squared_norms, width: 1.0 };
+        let squared_norms = points
+            .axis_chunks_iter(Axis(0), 1)
+            .map(|point| row_products(point, point)[(0, 0)])
+            .collect();
+        let mut kernel = Self {
+            points,
+            squared_norms,
+            width: 1.0,
+        };
 
         let mut sample: Vec<_> = (0..kernel.subjects()).collect();
         shuffle(&mut stream(seed, "kernel width", 0), &mut sample);
@@ -65,10 +72,18 @@ impl Kernel {
         let points = kernel.points.select(Axis(0), &sample);
         let products = row_products(points.view(), points.view());
         let pairs = products.indexed_iter().filter(|((i, j), _)| i < j);
-        let distances = pairs.map(|((i, j), &product)| kernel.squared_distance(sample[i], sample[j], product).sqrt());
+        let distances = pairs.map(|((i, j), &product)| {
+            kernel
+                .squared_distance(sample[i], sample[j], product)
+                .sqrt()
+        });
         let distances = sorted(&distances.collect::<Vec<_>>());
         let zeros = distances.partition_point(|&distance| distance == 0.0);
-        let usable = if 2 * zeros >= distances.len() { &distances[zeros..] } else { &distances };
+        let usable = if 2 * zeros >= distances.len() {
+            &distances[zeros..]
+        } else {
+            &distances
+        };
         if !usable.is_empty() {
             kernel.width = quantile(usable, 0.5);
         }
@@ -91,12 +106,18 @@ impl Kernel {
             let strip = (strips as f64 * (part as f64 / most as f64).sqrt()).ceil() as usize;
             (strip * STRIP).min(self.subjects())
         };
-        (0..most).map(|part| border(part)..border(part + 1)).filter(|stretch| !stretch.is_empty()).collect()
+        (0..most)
+            .map(|part| border(part)..border(part + 1))
+            .filter(|stretch| !stretch.is_empty())
+            .collect()
     }
 
     /// For each label set, the sums over the pairs whose later subject is in `stretch`.
     pub fn sums(&self, stretch: Range<usize>, label_sets: &[Vec<bool>]) -> Vec<Sums> {
-        let groups: Vec<_> = label_sets.iter().map(|labels| smaller_group(labels)).collect();
+        let groups: Vec<_> = label_sets
+            .iter()
+            .map(|labels| smaller_group(labels))
+            .collect();
         let mut sums = vec![Sums::default(); groups.len()];
         for start in stretch.clone().step_by(STRIP) {
             let end = (start + STRIP).min(stretch.end);
@@ -107,7 +128,11 @@ impl Kernel {
                 let to_group = add_rows(earlier.iter().map(|&subject| &strip[subject]));
                 sums.all += to_everyone.iter().sum::<f64>();
                 sums.touching_smaller += to_group.iter().sum::<f64>();
-                for &subject in earlier.iter().rev().take_while(|&&subject| subject >= start) {
+                for &subject in earlier
+                    .iter()
+                    .rev()
+                    .take_while(|&&subject| subject >= start)
+                {
                     sums.touching_smaller += to_everyone[subject - start];
                     sums.within_smaller += to_group[subject - start];
                 }
@@ -118,7 +143,10 @@ impl Kernel {
 
     /// The kernel between each subject so far and the later subjects among `columns`; else 0.
     fn strip(&self, columns: Range<usize>) -> Vec<[f64; STRIP]> {
-        let products = row_products(self.points.slice(s![..columns.end, ..]), self.points.slice(s![columns.clone(), ..]));
+        let products = row_products(
+            self.points.slice(s![..columns.end, ..]),
+            self.points.slice(s![columns.clone(), ..]),
+        );
         let mut strip = vec![[0.0; STRIP]; columns.end];
         let scale = -1.0 / (self.width * self.width);
         for (i, (kernels, products)) in strip.iter_mut().zip(products.rows()).enumerate() {
@@ -133,19 +161,27 @@ impl Kernel {
 }
 
 fn add_rows<'a>(rows: impl Iterator<Item = &'a [f64; STRIP]>) -> [f64; STRIP] {
-    rows.fold([0.0; STRIP], |totals, row| std::array::from_fn(|i| totals[i] + row[i]))
+    rows.fold([0.0; STRIP], |totals, row| {
+        std::array::from_fn(|i| totals[i] + row[i])
+    })
 }
 
 /// MMD² from the sums of every stretch. `is_case` gives only the groups' sizes.
 pub fn statistic(stretches: impl Iterator<Item = Sums>, is_case: &[bool]) -> f64 {
-    let (all, touching, within_smaller) = stretches.fold((0.0, 0.0, 0.0), |(all, touching, within), sums| {
-        (all + sums.all, touching + sums.touching_smaller, within + sums.within_smaller)
-    });
+    let (all, touching, within_smaller) =
+        stretches.fold((0.0, 0.0, 0.0), |(all, touching, within), sums| {
+            (
+                all + sums.all,
+                touching + sums.touching_smaller,
+                within + sums.within_smaller,
+            )
+        });
     let across = touching - 2.0 * within_smaller;
     let within_larger = all - across - within_smaller;
     let cases = is_case.iter().filter(|&&case| case).count();
     let smaller = cases.min(is_case.len() - cases) as f64;
     let larger = is_case.len() as f64 - smaller;
     let pairs = |size: f64| (size * (size - 1.0) / 2.0).max(1.0);
-    within_smaller / pairs(smaller) + within_larger / pairs(larger) - 2.0 * across / (smaller * larger)
+    within_smaller / pairs(smaller) + within_larger / pairs(larger)
+        - 2.0 * across / (smaller * larger)
 }

@@ -19,5 +19,7 @@ pub use search::{Grid, Surface};
 /// The subjects of the smaller group, in order; the cases if neither is smaller.
 pub fn smaller_group(is_case: &[bool]) -> Vec<usize> {
     let cases_are_fewer = 2 * is_case.iter().filter(|&&case| case).count() <= is_case.len();
-    (0..is_case.len()).filter(|&subject| is_case[subject] == cases_are_fewer).collect()
+    (0..is_case.len())
+        .filter(|&subject| is_case[subject] == cases_are_fewer)
+        .collect()
 }

@@ -33,27 +33,49 @@ impl Grid {
         Self::spanning(features, features, draws, 1)
     }
 
-    fn spanning(features: usize, most_per_split: usize, draws: usize, smallest_node: usize) -> Self {
-        let mut features_per_split = vec![1, features.isqrt(), ((6 * features + 5) / 10).min(most_per_split)];
+    fn spanning(
+        features: usize,
+        most_per_split: usize,
+        draws: usize,
+        smallest_node: usize,
+    ) -> Self {
+        let mut features_per_split = vec![
+            1,
+            features.isqrt(),
+            ((6 * features + 5) / 10).min(most_per_split),
+        ];
         features_per_split.sort_unstable();
         features_per_split.dedup();
         let mut leaf_sizes = vec![smallest_node];
         leaf_sizes.extend(NODE_SIZES.map(|share| (draws * share / 100).max(smallest_node)));
         leaf_sizes.dedup();
-        Self { features_per_split, leaf_sizes, trees: TREES }
+        Self {
+            features_per_split,
+            leaf_sizes,
+            trees: TREES,
+        }
     }
 
     /// Tries every setting. All label sets share the forests' random streams, so equal labels tie.
     pub fn search(&self, learner: &Learner, is_case: &[bool], seed: u32) -> Surface {
         let row = |&features_per_split: &usize| {
             let mut rng = stream(seed, "search", features_per_split as u64);
-            let setting = Setting { features_per_split, leaf_size: 1 };
+            let setting = Setting {
+                features_per_split,
+                leaf_size: 1,
+            };
             let scores = learner.with_forest(is_case, setting, |forest| {
                 forest.scores_by_node_size(&self.leaf_sizes, self.trees, &mut rng)
             });
-            scores.iter().map(|scores| Some(auc(scores, is_case, learner.design()))).collect()
+            scores
+                .iter()
+                .map(|scores| Some(auc(scores, is_case, learner.design())))
+                .collect()
         };
-        Surface { grid: self.clone(), aucs: self.features_per_split.iter().map(row).collect() }
+        Surface {
+            grid: self.clone(),
+            aucs: self.features_per_split.iter().map(row).collect(),
+        }
     }
 
     pub fn settings(&self) -> usize {
@@ -62,7 +84,10 @@ impl Grid {
 
     /// The setting at a row and a column of a [`Surface`].
     pub fn setting(&self, (row, column): (usize, usize)) -> Setting {
-        Setting { features_per_split: self.features_per_split[row], leaf_size: self.leaf_sizes[column] }
+        Setting {
+            features_per_split: self.features_per_split[row],
+            leaf_size: self.leaf_sizes[column],
+        }
     }
 }
 
@@ -76,13 +101,20 @@ pub struct Surface {
 
 impl Surface {
     pub fn untried(grid: Grid) -> Self {
-        Self { aucs: vec![vec![None; grid.leaf_sizes.len()]; grid.features_per_split.len()], grid }
+        Self {
+            aucs: vec![vec![None; grid.leaf_sizes.len()]; grid.features_per_split.len()],
+            grid,
+        }
     }
 
     /// Every row and column, with its AUC if it was tried.
     pub fn cells(&self) -> impl Iterator<Item = ((usize, usize), Option<f64>)> {
         let rows = self.aucs.iter().enumerate();
-        rows.flat_map(|(row, aucs)| aucs.iter().enumerate().map(move |(column, &auc)| ((row, column), auc)))
+        rows.flat_map(|(row, aucs)| {
+            aucs.iter()
+                .enumerate()
+                .map(move |(column, &auc)| ((row, column), auc))
+        })
     }
 
     pub fn tried(&self) -> impl Iterator<Item = ((usize, usize), f64)> {
@@ -91,7 +123,10 @@ impl Surface {
 
     /// The first cell with the highest AUC, and that AUC.
     pub fn best(&self) -> ((usize, usize), f64) {
-        self.tried().fold(((0, 0), 0.0), |best, cell| if cell.1 > best.1 { cell } else { best })
+        self.tried().fold(
+            ((0, 0), 0.0),
+            |best, cell| if cell.1 > best.1 { cell } else { best },
+        )
     }
 
     pub fn best_setting(&self) -> Setting {

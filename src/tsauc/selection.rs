@@ -26,16 +26,26 @@ pub struct NestedModel {
 /// The sizes of the nested models: every size up to 20, then a geometric ladder.
 pub fn ladder(features: usize) -> Vec<usize> {
     let last = features.min(MOST_NESTED);
-    let next = |&size: &usize| (size < last).then(|| (if size < 20 { size + 1 } else { size * 3 / 2 }).min(last));
+    let next = |&size: &usize| {
+        (size < last).then(|| (if size < 20 { size + 1 } else { size * 3 / 2 }).min(last))
+    };
     std::iter::successors(Some(1), next).collect()
 }
 
 /// The smallest model within one standard deviation of the best.
 pub fn smallest_good_model(models: &[NestedModel]) -> usize {
-    let Some(best) = models.iter().rev().max_by(|a, b| a.mean_auc.total_cmp(&b.mean_auc)) else {
+    let Some(best) = models
+        .iter()
+        .rev()
+        .max_by(|a, b| a.mean_auc.total_cmp(&b.mean_auc))
+    else {
         return 0;
     };
-    models.iter().find(|model| model.mean_auc >= best.mean_auc - best.sd).unwrap_or(best).features
+    models
+        .iter()
+        .find(|model| model.mean_auc >= best.mean_auc - best.sd)
+        .unwrap_or(best)
+        .features
 }
 
 /// For each row in `leaders`, the other rows that are strongly correlated with it, the strongest

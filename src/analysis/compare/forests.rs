@@ -37,7 +37,11 @@ pub enum Task {
     /// Gives each feature's importance.
     Importance { setting: Setting, run: usize },
     /// Gives one AUC.
-    Nested { setting: Setting, columns: Vec<usize>, run: usize },
+    Nested {
+        setting: Setting,
+        columns: Vec<usize>,
+        run: usize,
+    },
 }
 
 impl Job for Forests {
@@ -46,17 +50,35 @@ impl Job for Forests {
     type Output = Vec<f64>;
 
     fn run(&self, task: Task) -> Vec<f64> {
-        let Self { learner, is_case, seed, .. } = self;
+        let Self {
+            learner,
+            is_case,
+            seed,
+            ..
+        } = self;
         match task {
-            Task::Star { setting, trees } => learner.scores(is_case, setting, None, trees, &mut stream(*seed, "star", 0)),
-            Task::Published { grid, cell } => vec![published::evaluate(learner, is_case, &grid, cell, *seed)],
+            Task::Star { setting, trees } => {
+                learner.scores(is_case, setting, None, trees, &mut stream(*seed, "star", 0))
+            }
+            Task::Published { grid, cell } => {
+                vec![published::evaluate(learner, is_case, &grid, cell, *seed)]
+            }
             Task::Importance { setting, run } => learner.with_forest(is_case, setting, |forest| {
                 let mut rng = stream(*seed, "importance", run as u64);
-                forest.grouped_importance(&self.feature_of, importance_trees(learner.features()), &mut rng)
+                forest.grouped_importance(
+                    &self.feature_of,
+                    importance_trees(learner.features()),
+                    &mut rng,
+                )
             }),
-            Task::Nested { setting, columns, run } => {
+            Task::Nested {
+                setting,
+                columns,
+                run,
+            } => {
                 let mut rng = stream(*seed, "nested", (columns.len() * RUNS + run) as u64);
-                let scores = learner.scores(is_case, setting, Some(&columns), NESTED_TREES, &mut rng);
+                let scores =
+                    learner.scores(is_case, setting, Some(&columns), NESTED_TREES, &mut rng);
                 vec![auc(&scores, is_case, learner.design())]
             }
         }
@@ -64,13 +86,29 @@ impl Job for Forests {
 }
 
 /// The out-of-bag scores of a fresh forest at the best setting.
-pub async fn star(pool: &impl Pool, step: Step, forests: &Shared<Forests>, setting: Setting, trees: usize) -> Result<Vec<f64>, Stopped> {
-    Ok(pool.run(step, forests, vec![Task::Star { setting, trees }]).await?.concat())
+pub async fn star(
+    pool: &impl Pool,
+    step: Step,
+    forests: &Shared<Forests>,
+    setting: Setting,
+    trees: usize,
+) -> Result<Vec<f64>, Stopped> {
+    Ok(pool
+        .run(step, forests, vec![Task::Star { setting, trees }])
+        .await?
+        .concat())
 }
 
 /// The paper's search, star model and p-value. The learner must be [`Learner::as_published`].
-pub async fn as_published(pool: &impl Pool, step: &Step, forests: &Shared<Forests>, method: PublishedSearch) -> Result<Published, Stopped> {
-    let Forests { learner, is_case, .. } = &forests.job;
+pub async fn as_published(
+    pool: &impl Pool,
+    step: &Step,
+    forests: &Shared<Forests>,
+    method: PublishedSearch,
+) -> Result<Published, Stopped> {
+    let Forests {
+        learner, is_case, ..
+    } = &forests.job;
     let grid = published::grid(learner.features(), is_case.len());
     let budget = match method {
         PublishedSearch::Bayesian => published::budget(&grid),
@@ -80,14 +118,30 @@ pub async fn as_published(pool: &impl Pool, step: &Step, forests: &Shared<Forest
     loop {
         let cells = match method {
             PublishedSearch::Bayesian => published::next_cells(&search),
-            PublishedSearch::Grid => search.cells().filter(|(_, auc)| auc.is_none()).map(|(cell, _)| cell).collect(),
+            PublishedSearch::Grid => search
+                .cells()
+                .filter(|(_, auc)| auc.is_none())
+                .map(|(cell, _)| cell)
+                .collect(),
         };
         if cells.is_empty() {
             break;
         }
         let share = |more: usize| (search.tried().count() + more) as f64 / (budget + 1) as f64;
-        let tasks = cells.iter().map(|&cell| Task::Published { grid: grid.clone(), cell }).collect();
-        let aucs = pool.run(step.part(&step.label, share(0), share(cells.len())), forests, tasks).await?;
+        let tasks = cells
+            .iter()
+            .map(|&cell| Task::Published {
+                grid: grid.clone(),
+                cell,
+            })
+            .collect();
+        let aucs = pool
+            .run(
+                step.part(&step.label, share(0), share(cells.len())),
+                forests,
+                tasks,
+            )
+            .await?;
         for ((row, column), auc) in cells.into_iter().zip(aucs.concat()) {
             search.aucs[row][column] = Some(auc);
         }
@@ -105,8 +159,21 @@ pub async fn as_published(pool: &impl Pool, step: &Step, forests: &Shared<Forest
 }
 
 /// Each feature with the mean and standard deviation of its importance, the most important first.
-pub async fn importance(pool: &impl Pool, step: Step, forests: &Shared<Forests>, setting: Setting) -> Result<Vec<(usize, f64, f64)>, Stopped> {
-    let runs = pool.run(step, forests, (0..RUNS).map(|run| Task::Importance { setting, run }).collect()).await?;
+pub async fn importance(
+    pool: &impl Pool,
+    step: Step,
+    forests: &Shared<Forests>,
+    setting: Setting,
+) -> Result<Vec<(usize, f64, f64)>, Stopped> {
+    let runs = pool
+        .run(
+            step,
+            forests,
+            (0..RUNS)
+                .map(|run| Task::Importance { setting, run })
+                .collect(),
+        )
+        .await?;
     let summary = |feature: usize| {
         let values: Vec<_> = runs.iter().map(|run| run[feature]).collect();
         (feature, mean(&values), sd(&values))
@@ -117,16 +184,39 @@ pub async fn importance(pool: &impl Pool, step: Step, forests: &Shared<Forests>,
 }
 
 /// The forests on the first feature of `ranking`, on the first two, and so on.
-pub async fn nested(pool: &impl Pool, step: Step, forests: &Shared<Forests>, best: Setting, ranking: &[usize]) -> Result<Vec<NestedModel>, Stopped> {
+pub async fn nested(
+    pool: &impl Pool,
+    step: Step,
+    forests: &Shared<Forests>,
+    best: Setting,
+    ranking: &[usize],
+) -> Result<Vec<NestedModel>, Stopped> {
     let feature_of = &forests.job.feature_of;
     let sizes = ladder(ranking.len());
     let mut tasks = Vec::new();
     for &size in &sizes {
-        let columns: Vec<_> = (0..feature_of.len()).filter(|&column| ranking[..size].contains(&feature_of[column])).collect();
-        let setting = Setting { features_per_split: columns.len().isqrt(), ..best };
-        tasks.extend((0..RUNS).map(|run| Task::Nested { setting, columns: columns.clone(), run }));
+        let columns: Vec<_> = (0..feature_of.len())
+            .filter(|&column| ranking[..size].contains(&feature_of[column]))
+            .collect();
+        let setting = Setting {
+            features_per_split: columns.len().isqrt(),
+            ..best
+        };
+        tasks.extend((0..RUNS).map(|run| Task::Nested {
+            setting,
+            columns: columns.clone(),
+            run,
+        }));
     }
     let aucs = pool.run(step, forests, tasks).await?.concat();
-    let model = |(features, aucs)| NestedModel { features, mean_auc: mean(aucs), sd: sd(aucs) };
-    Ok(sizes.into_iter().zip(aucs.chunks(RUNS)).map(model).collect())
+    let model = |(features, aucs)| NestedModel {
+        features,
+        mean_auc: mean(aucs),
+        sd: sd(aucs),
+    };
+    Ok(sizes
+        .into_iter()
+        .zip(aucs.chunks(RUNS))
+        .map(model)
+        .collect())
 }

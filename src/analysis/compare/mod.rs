@@ -29,7 +29,9 @@ const MOST_WITH_STAND_INS: usize = 30;
 pub enum Error {
     #[error("{0} permutations are out of range. Choose from {min} to {max}.", min = PERMUTATIONS.start(), max = PERMUTATIONS.end())]
     Permutations(usize),
-    #[error("The published test assumes independent patients, so it cannot take pairs or strata. Run the calibrated test alone, which can.")]
+    #[error(
+        "The published test assumes independent patients, so it cannot take pairs or strata. Run the calibrated test alone, which can."
+    )]
     PublishedNeedsIndependence,
     #[error("The published procedure is a form of ts-AUC. Add ts-AUC to the tests.")]
     PublishedNeedsTsauc,
@@ -44,24 +46,49 @@ pub fn visit_jobs(visitor: &mut impl JobVisitor) {
     visitor.visit::<size_study::SizeStudy>();
 }
 
-pub async fn run(pool: &impl Pool, prepared: &Prepared<Groups>, settings: &Settings, seed: u32) -> Result<(Comparison, Patients), Error> {
-    let Prepared { design, outcome: Groups { is_case, .. }, .. } = prepared;
+pub async fn run(
+    pool: &impl Pool,
+    prepared: &Prepared<Groups>,
+    settings: &Settings,
+    seed: u32,
+) -> Result<(Comparison, Patients), Error> {
+    let Prepared {
+        design,
+        outcome: Groups { is_case, .. },
+        ..
+    } = prepared;
     check(settings, design)?;
     let steps = Steps::new(settings);
     let centred = design.centred(&prepared.matrix);
     let statistics = Shared::new(Statistics::new(&centred, design, is_case, settings, seed));
-    let significance = significance::calibrate(pool, &steps.permutations, &statistics, settings).await?;
+    let significance =
+        significance::calibrate(pool, &steps.permutations, &statistics, settings).await?;
     let learner = statistics.job.into_learner();
 
     let mut found = outline(prepared, settings, &significance);
-    let mut patients = Patients { names: prepared.subject_names.clone(), is_case: is_case.clone(), scores: Vec::new(), selected: Vec::new() };
-    if let (Some(learner), Some(test), Some(search)) = (learner, significance.of(Test::Tsauc), significance.draws.surface) {
+    let mut patients = Patients {
+        names: prepared.subject_names.clone(),
+        is_case: is_case.clone(),
+        scores: Vec::new(),
+        selected: Vec::new(),
+    };
+    if let (Some(learner), Some(test), Some(search)) = (
+        learner,
+        significance.of(Test::Tsauc),
+        significance.draws.surface,
+    ) {
         let share = |learner| {
             let feature_of = prepared.coded.iter().map(|column| column.feature).collect();
-            Shared::new(Forests { learner, is_case: is_case.clone(), feature_of, seed })
+            Shared::new(Forests {
+                learner,
+                is_case: is_case.clone(),
+                feature_of,
+                seed,
+            })
         };
         let (mut forests, mut setting) = (share(learner), search.best_setting());
-        patients.scores = forests::star(pool, steps.star.clone(), &forests, setting, STAR_TREES).await?;
+        patients.scores =
+            forests::star(pool, steps.star.clone(), &forests, setting, STAR_TREES).await?;
         found.tsauc = Some(Tsauc {
             auc: auc(&patients.scores, is_case, design),
             auc_interval: auc_interval(&patients.scores, is_case, design),
@@ -79,14 +106,27 @@ pub async fn run(pool: &impl Pool, prepared: &Prepared<Groups>, settings: &Setti
             found.as_published = Some(published);
         }
         if settings.importance {
-            let selected = select(pool, &steps, &forests, setting, prepared, &centred, &mut found).await?;
-            let measurements = selected.iter().map(|&index| &prepared.features[index]).filter(|f| f.levels.is_none());
-            patients.selected = measurements.take(MOST_PLOTTED).map(|f| (f.name.clone(), f.observed.clone())).collect();
+            let selected = select(
+                pool, &steps, &forests, setting, prepared, &centred, &mut found,
+            )
+            .await?;
+            let measurements = selected
+                .iter()
+                .map(|&index| &prepared.features[index])
+                .filter(|f| f.levels.is_none());
+            patients.selected = measurements
+                .take(MOST_PLOTTED)
+                .map(|f| (f.name.clone(), f.observed.clone()))
+                .collect();
         }
     }
     if settings.runs(Test::Univariate) {
-        let job = PerFeature { design: design.clone(), is_case: is_case.clone() };
-        found.univariate = per_feature::test_each(pool, steps.per_feature, job, &prepared.features).await?;
+        let job = PerFeature {
+            design: design.clone(),
+            is_case: is_case.clone(),
+        };
+        found.univariate =
+            per_feature::test_each(pool, steps.per_feature, job, &prepared.features).await?;
     }
     if settings.size_study {
         found.size_study = size_study::run(pool, steps.size_study, prepared, seed).await?;
@@ -96,20 +136,35 @@ pub async fn run(pool: &impl Pool, prepared: &Prepared<Groups>, settings: &Setti
 
 fn check(settings: &Settings, design: &Design) -> Result<(), Error> {
     match settings.as_published {
-        _ if !PERMUTATIONS.contains(&settings.permutations) => Err(Error::Permutations(settings.permutations)),
-        Some(_) if design.kind() != DesignKind::Independent => Err(Error::PublishedNeedsIndependence),
+        _ if !PERMUTATIONS.contains(&settings.permutations) => {
+            Err(Error::Permutations(settings.permutations))
+        }
+        Some(_) if design.kind() != DesignKind::Independent => {
+            Err(Error::PublishedNeedsIndependence)
+        }
         Some(_) if !settings.runs(Test::Tsauc) => Err(Error::PublishedNeedsTsauc),
         _ => Ok(()),
     }
 }
 
 /// The comparison as far as the permutations alone give it.
-fn outline(prepared: &Prepared<Groups>, settings: &Settings, significance: &Significance) -> Comparison {
-    let Groups { column, names, is_case } = &prepared.outcome;
+fn outline(
+    prepared: &Prepared<Groups>,
+    settings: &Settings,
+    significance: &Significance,
+) -> Comparison {
+    let Groups {
+        column,
+        names,
+        is_case,
+    } = &prepared.outcome;
     let size = |case: bool| is_case.iter().filter(|&&label| label == case).count();
     Comparison {
         group_column: column.clone(),
-        groups: [0, 1].map(|group| Group { name: names[group].clone(), n: size(group == 0) }),
+        groups: [0, 1].map(|group| Group {
+            name: names[group].clone(),
+            n: size(group == 0),
+        }),
         design: prepared.design.kind(),
         primary: settings.primary,
         smallest_possible_p: prepared.design.smallest_p_value(is_case),
@@ -138,26 +193,45 @@ async fn select(
     let ranked = forests::importance(pool, steps.importance.clone(), forests, setting).await?;
     let mut selected: Vec<_> = ranked.iter().map(|&(feature, ..)| feature).collect();
     // The rule always keeps something, so it is applied only when the forests found a difference.
-    if found.groups_differ() && found.test(Test::Tsauc).is_some_and(|test| test.is_significant()) {
-        found.nested_models = forests::nested(pool, steps.nested.clone(), forests, setting, &selected).await?;
+    if found.groups_differ()
+        && found
+            .test(Test::Tsauc)
+            .is_some_and(|test| test.is_significant())
+    {
+        found.nested_models =
+            forests::nested(pool, steps.nested.clone(), forests, setting, &selected).await?;
     }
     selected.truncate(smallest_good_model(&found.nested_models));
 
     let feature_of = &forests.job.feature_of;
     let leading = &selected[..selected.len().min(MOST_WITH_STAND_INS)];
-    let columns: Vec<_> = (0..feature_of.len()).filter(|&column| leading.contains(&feature_of[column])).collect();
+    let columns: Vec<_> = (0..feature_of.len())
+        .filter(|&column| leading.contains(&feature_of[column]))
+        .collect();
     let partners = stand_ins(centred, &columns);
     let name = |feature: usize| prepared.features[feature].name.clone();
     let row = |(place, &(feature, mean, sd)): (usize, _)| {
-        let own = columns.iter().zip(&partners).filter(|&(&column, _)| feature_of[column] == feature);
+        let own = columns
+            .iter()
+            .zip(&partners)
+            .filter(|&(&column, _)| feature_of[column] == feature);
         let mut others = Vec::new();
-        for other in own.flat_map(|(_, partners)| partners).map(|&column| feature_of[column]) {
+        for other in own
+            .flat_map(|(_, partners)| partners)
+            .map(|&column| feature_of[column])
+        {
             if other != feature && !others.contains(&other) && others.len() < MOST_WITH_STAND_INS {
                 others.push(other);
             }
         }
         let stand_ins = others.into_iter().map(name).collect();
-        Importance { feature: name(feature), mean, sd, selected: place < selected.len(), stand_ins }
+        Importance {
+            feature: name(feature),
+            mean,
+            sd,
+            selected: place < selected.len(),
+            stand_ins,
+        }
     };
     found.importance = ranked.iter().enumerate().map(row).collect();
     Ok(selected)
@@ -184,20 +258,46 @@ impl Steps {
             Some(PublishedSearch::Grid) => 150.0,
         };
         let stages = [
-            ("Testing against shuffled groups", settings.permutations as f64),
+            (
+                "Testing against shuffled groups",
+                settings.permutations as f64,
+            ),
             ("Growing the final forest", 5.0),
             ("Running the published procedure", published),
             ("Ranking the features", only(settings.importance, 20.0)),
             ("Selecting features", only(settings.importance, 80.0)),
             ("Testing each feature alone", 5.0),
-            ("Repeating the tests on fewer patients", only(settings.size_study, 5000.0)),
+            (
+                "Repeating the tests on fewer patients",
+                only(settings.size_study, 5000.0),
+            ),
         ];
         let total: f64 = stages.iter().map(|(_, cost)| cost).sum();
         let mut spent = 0.0;
-        let [permutations, star, published, importance, nested, per_feature, size_study] = stages.map(|(label, cost)| {
+        let [
+            permutations,
+            star,
+            published,
+            importance,
+            nested,
+            per_feature,
+            size_study,
+        ] = stages.map(|(label, cost)| {
             spent += cost;
-            Step { label: label.into(), from: (spent - cost) / total, to: spent / total }
+            Step {
+                label: label.into(),
+                from: (spent - cost) / total,
+                to: spent / total,
+            }
         });
-        Self { permutations, star, published, importance, nested, per_feature, size_study }
+        Self {
+            permutations,
+            star,
+            published,
+            importance,
+            nested,
+            per_feature,
+            size_study,
+        }
     }
 }

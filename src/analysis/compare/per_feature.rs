@@ -25,24 +25,56 @@ impl Job for PerFeature {
     type Output = Vec<FeatureTest>;
 
     fn run(&self, features: Self::Task) -> Self::Output {
-        features.iter().map(|(observed, levels)| test_feature(observed, *levels, &self.is_case, &self.design)).collect()
+        features
+            .iter()
+            .map(|(observed, levels)| test_feature(observed, *levels, &self.is_case, &self.design))
+            .collect()
     }
 }
 
-pub async fn test_each(pool: &impl Pool, step: Step, job: PerFeature, features: &[Feature]) -> Result<Vec<FeatureRow>, Stopped> {
-    let task = |features: &[Feature]| features.iter().map(|f| (f.observed.clone(), f.levels.as_ref().map(Vec::len))).collect();
-    let tasks = features.chunks(TASK_VALUES.div_ceil(job.is_case.len())).map(task).collect();
-    let tests: Vec<_> = pool.run(step, &Shared::new(job), tasks).await?.into_iter().flatten().collect();
+pub async fn test_each(
+    pool: &impl Pool,
+    step: Step,
+    job: PerFeature,
+    features: &[Feature],
+) -> Result<Vec<FeatureRow>, Stopped> {
+    let task = |features: &[Feature]| {
+        features
+            .iter()
+            .map(|f| (f.observed.clone(), f.levels.as_ref().map(Vec::len)))
+            .collect()
+    };
+    let tasks = features
+        .chunks(TASK_VALUES.div_ceil(job.is_case.len()))
+        .map(task)
+        .collect();
+    let tests: Vec<_> = pool
+        .run(step, &Shared::new(job), tasks)
+        .await?
+        .into_iter()
+        .flatten()
+        .collect();
 
     // A feature that cannot be tested takes no part in the others' corrections.
     let p_value = |test: &FeatureTest| test.result.as_ref().ok().map(|finding| finding.p_value);
     let tested: Vec<_> = tests.iter().filter_map(p_value).collect();
-    let mut corrected = [bonferroni, holm, benjamini_hochberg].map(|correct| correct(&tested).into_iter());
+    let mut corrected =
+        [bonferroni, holm, benjamini_hochberg].map(|correct| correct(&tested).into_iter());
     let row = |(feature, details): (&Feature, FeatureTest)| {
         let p_value = p_value(&details);
-        let [bonferroni, holm, bh] = corrected.each_mut().map(|values| p_value.and_then(|_| values.next()));
+        let [bonferroni, holm, bh] = corrected
+            .each_mut()
+            .map(|values| p_value.and_then(|_| values.next()));
         let levels = feature.levels.clone().unwrap_or_default();
-        FeatureRow { feature: feature.name.clone(), p_value, bonferroni, holm, bh, levels, details }
+        FeatureRow {
+            feature: feature.name.clone(),
+            p_value,
+            bonferroni,
+            holm,
+            bh,
+            levels,
+            details,
+        }
     };
     Ok(features.iter().zip(tests).map(row).collect())
 }

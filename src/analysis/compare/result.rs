@@ -79,8 +79,14 @@ pub struct Distribution {
 impl Distribution {
     /// Of AUCs, which are not empty.
     pub(super) fn of(aucs: &[f64]) -> Self {
-        let (low, high) = aucs.iter().fold((1.0, 0.0), |(low, high), &auc| (auc.min(low), auc.max(high)));
-        let (from, to) = if high - low > 1e-6 { (low, high) } else { (low - 0.01, high + 0.01) };
+        let (low, high) = aucs.iter().fold((1.0, 0.0), |(low, high), &auc| {
+            (auc.min(low), auc.max(high))
+        });
+        let (from, to) = if high - low > 1e-6 {
+            (low, high)
+        } else {
+            (low - 0.01, high + 0.01)
+        };
         let mut counts = vec![0; aucs.len().isqrt().clamp(8, 30)];
         let bins = counts.len();
         for auc in aucs {
@@ -162,7 +168,8 @@ impl Comparison {
 
     /// The verdict.
     pub fn groups_differ(&self) -> bool {
-        self.test(self.primary).is_some_and(|test| test.is_significant())
+        self.test(self.primary)
+            .is_some_and(|test| test.is_significant())
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -173,7 +180,9 @@ impl Comparison {
                 "With so few patients the smallest p-value that can be reached is about {floor:.2}, so no difference, however large, can be significant. More patients are needed."
             ));
         } else if floor > 0.001 {
-            warnings.push(format!("With so few patients the smallest p-value that can be reached is about {floor:.3}."));
+            warnings.push(format!(
+                "With so few patients the smallest p-value that can be reached is about {floor:.3}."
+            ));
         }
         warnings
     }
@@ -187,6 +196,9 @@ impl Comparison {
         };
         self.test(self.primary).is_some()
             && self.tsauc.iter().all(|tsauc| fits(&tsauc.search))
-            && self.as_published.iter().all(|published| fits(&published.search))
+            && self
+                .as_published
+                .iter()
+                .all(|published| fits(&published.search))
     }
 }

@@ -33,7 +33,10 @@ pub struct Statistics {
 #[derive(Serialize, Deserialize)]
 pub enum Task {
     Search(Range<usize>),
-    Kernel { sets: Range<usize>, stretch: Range<usize> },
+    Kernel {
+        sets: Range<usize>,
+        stretch: Range<usize>,
+    },
     MaxT(Range<usize>),
 }
 
@@ -53,15 +56,30 @@ impl Job for Statistics {
         let labels = |set| self.design.label_set(&self.is_case, self.seed, set);
         match task {
             Task::Search(sets) => {
-                let (learner, grid) = self.forests.as_ref().expect("a task only for a test that is run");
-                Output::Search(sets.map(|set| grid.search(learner, &labels(set), self.seed)).collect())
+                let (learner, grid) = self
+                    .forests
+                    .as_ref()
+                    .expect("a task only for a test that is run");
+                Output::Search(
+                    sets.map(|set| grid.search(learner, &labels(set), self.seed))
+                        .collect(),
+                )
             }
             Task::Kernel { sets, stretch } => {
-                let kernel = self.kernel.as_ref().expect("a task only for a test that is run");
-                Output::Kernel { first_set: sets.start, sums: kernel.sums(stretch, &sets.map(labels).collect::<Vec<_>>()) }
+                let kernel = self
+                    .kernel
+                    .as_ref()
+                    .expect("a task only for a test that is run");
+                Output::Kernel {
+                    first_set: sets.start,
+                    sums: kernel.sums(stretch, &sets.map(labels).collect::<Vec<_>>()),
+                }
             }
             Task::MaxT(sets) => {
-                let max_t = self.max_t.as_ref().expect("a task only for a test that is run");
+                let max_t = self
+                    .max_t
+                    .as_ref()
+                    .expect("a task only for a test that is run");
                 Output::MaxT(sets.map(|set| max_t.statistic(&labels(set))).collect())
             }
         }
@@ -70,7 +88,13 @@ impl Job for Statistics {
 
 impl Statistics {
     /// `centred` has been through [`Design::centred`].
-    pub fn new(centred: &Array2<f64>, design: &Design, is_case: &[bool], settings: &Settings, seed: u32) -> Self {
+    pub fn new(
+        centred: &Array2<f64>,
+        design: &Design,
+        is_case: &[bool],
+        settings: &Settings,
+        seed: u32,
+    ) -> Self {
         let forests = || {
             let learner = Learner::new(centred, design);
             let grid = Grid::new(learner.features(), learner.draws(is_case));
@@ -81,8 +105,12 @@ impl Statistics {
             is_case: is_case.to_vec(),
             seed,
             forests: settings.runs(Test::Tsauc).then(forests),
-            kernel: settings.runs(Test::Mmd).then(|| Kernel::standardised(centred, seed)),
-            max_t: settings.runs(Test::Univariate).then(|| MaxT::new(centred, design, is_case)),
+            kernel: settings
+                .runs(Test::Mmd)
+                .then(|| Kernel::standardised(centred, seed)),
+            max_t: settings
+                .runs(Test::Univariate)
+                .then(|| MaxT::new(centred, design, is_case)),
         }
     }
 
@@ -92,12 +120,19 @@ impl Statistics {
 
     fn tasks(&self, sets: Range<usize>, wanted: impl Fn(Test) -> bool) -> Vec<Task> {
         let subjects = self.is_case.len();
-        let blocks = |size: usize| sets.clone().step_by(size.max(1)).map(move |start| start..(start + size.max(1)).min(sets.end));
+        let blocks = |size: usize| {
+            sets.clone()
+                .step_by(size.max(1))
+                .map(move |start| start..(start + size.max(1)).min(sets.end))
+        };
         let mut tasks = Vec::new();
         if let Some(kernel) = self.kernel.as_ref().filter(|_| wanted(Test::Mmd)) {
             let stretches = kernel.stretches((subjects / 200).clamp(2, 64));
             for sets in blocks(MOST_LABELS / subjects) {
-                tasks.extend(stretches.iter().map(|stretch| Task::Kernel { sets: sets.clone(), stretch: stretch.clone() }));
+                tasks.extend(stretches.iter().map(|stretch| Task::Kernel {
+                    sets: sets.clone(),
+                    stretch: stretch.clone(),
+                }));
             }
         }
         if self.max_t.is_some() && wanted(Test::Univariate) {
@@ -106,7 +141,9 @@ impl Statistics {
         // The finest tasks come last, so that the workers finish together.
         if let Some((learner, grid)) = self.forests.as_ref().filter(|_| wanted(Test::Tsauc)) {
             let trees = grid.trees * grid.features_per_split.len();
-            tasks.extend(blocks(TASK_WORK / trees / subjects.max(learner.features() / 4)).map(Task::Search));
+            tasks.extend(
+                blocks(TASK_WORK / trees / subjects.max(learner.features() / 4)).map(Task::Search),
+            );
         }
         tasks
     }
@@ -137,17 +174,22 @@ impl Draws {
         for output in pool.run(step, statistics, tasks).await? {
             match output {
                 Output::Search(surfaces) => {
-                    self.tsauc.extend(surfaces.iter().map(|surface| surface.best().1));
+                    self.tsauc
+                        .extend(surfaces.iter().map(|surface| surface.best().1));
                     self.surface = self.surface.take().or(surfaces.into_iter().next());
                 }
                 Output::Kernel { first_set, sums } => {
-                    kernel_sums[first_set - sets.start..].iter_mut().zip(sums).for_each(|(all, sums)| all.push(sums));
+                    kernel_sums[first_set - sets.start..]
+                        .iter_mut()
+                        .zip(sums)
+                        .for_each(|(all, sums)| all.push(sums));
                 }
                 Output::MaxT(statistics) => self.max_t.extend(statistics),
             }
         }
         let summed = kernel_sums.into_iter().filter(|sums| !sums.is_empty());
-        self.mmd.extend(summed.map(|sums| mmd::statistic(sums.into_iter(), &statistics.job.is_case)));
+        self.mmd
+            .extend(summed.map(|sums| mmd::statistic(sums.into_iter(), &statistics.job.is_case)));
         Ok(())
     }
 
@@ -168,24 +210,45 @@ pub struct Significance {
 
 impl Significance {
     pub fn of(&self, wanted: Test) -> Option<Calibrated> {
-        self.tests.iter().find(|(test, _)| *test == wanted).map(|&(_, result)| result)
+        self.tests
+            .iter()
+            .find(|(test, _)| *test == wanted)
+            .map(|&(_, result)| result)
     }
 }
 
 /// A test's result does not depend on which others are run beside it.
-pub async fn calibrate(pool: &impl Pool, step: &Step, statistics: &Shared<Statistics>, settings: &Settings) -> Result<Significance, Stopped> {
-    let mut running: Vec<_> = Test::ALL.into_iter().filter(|&test| settings.runs(test)).collect();
-    let mut found = Significance { draws: Draws::default(), tests: Vec::new() };
+pub async fn calibrate(
+    pool: &impl Pool,
+    step: &Step,
+    statistics: &Shared<Statistics>,
+    settings: &Settings,
+) -> Result<Significance, Stopped> {
+    let mut running: Vec<_> = Test::ALL
+        .into_iter()
+        .filter(|&test| settings.runs(test))
+        .collect();
+    let mut found = Significance {
+        draws: Draws::default(),
+        tests: Vec::new(),
+    };
     let mut next_set = 0;
     for permutations in checkpoints(settings.permutations) {
         let share = |sets: usize| sets as f64 / (settings.permutations + 1) as f64;
         let step = step.part(&step.label, share(next_set), share(permutations + 1));
         let wanted = |test| running.contains(&test) || running.contains(&Test::Combined);
-        found.draws.extend(pool, step, statistics, next_set..permutations + 1, wanted).await?;
+        found
+            .draws
+            .extend(pool, step, statistics, next_set..permutations + 1, wanted)
+            .await?;
         next_set = permutations + 1;
         running.retain(|&test| {
             let statistics = found.draws.of(test);
-            let result = Calibrated { p_value: p_value(&statistics), permutations, statistic: statistics[0] };
+            let result = Calibrated {
+                p_value: p_value(&statistics),
+                permutations,
+                statistic: statistics[0],
+            };
             let goes_on = result.p_value <= HOPELESS && permutations < settings.permutations;
             if !goes_on {
                 found.tests.push((test, result));

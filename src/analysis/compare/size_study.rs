@@ -33,7 +33,8 @@ impl SizeStudy {
             return (Vec::new(), self.design.blocks().to_vec());
         }
         let smaller = crate::tsauc::smaller_group(&self.is_case);
-        let larger = (0..self.is_case.len()).filter(|subject| smaller.binary_search(subject).is_err());
+        let larger =
+            (0..self.is_case.len()).filter(|subject| smaller.binary_search(subject).is_err());
         let larger = larger.map(|subject| vec![subject]).collect();
         (smaller, larger)
     }
@@ -46,8 +47,14 @@ impl SizeStudy {
         let design = self.design.subset(kept);
         let is_case: Vec<_> = kept.iter().map(|&subject| self.is_case[subject]).collect();
         let centred = design.centred(&self.matrix.select(Axis(1), kept));
-        let settings = Settings { tests: vec![Test::Tsauc, Test::Mmd], permutations: PERMUTATIONS, ..Settings::default() };
-        let statistics = Shared::new(Statistics::new(&centred, &design, &is_case, &settings, seed));
+        let settings = Settings {
+            tests: vec![Test::Tsauc, Test::Mmd],
+            permutations: PERMUTATIONS,
+            ..Settings::default()
+        };
+        let statistics = Shared::new(Statistics::new(
+            &centred, &design, &is_case, &settings, seed,
+        ));
         let found = calibrate(&Serial, &Step::whole(""), &statistics, &settings).await?;
 
         let subset = |(observed, levels): &(Vec<f64>, Option<Vec<String>>)| Feature {
@@ -56,10 +63,23 @@ impl SizeStudy {
             levels: levels.clone(),
         };
         let features: Vec<_> = self.features.iter().map(subset).collect();
-        let rows = test_each(&Serial, Step::whole(""), PerFeature { design, is_case }, &features).await?;
-        let any = |corrected: fn(&FeatureRow) -> Option<f64>| rows.iter().filter_map(corrected).any(|p| p <= LEVEL);
+        let rows = test_each(
+            &Serial,
+            Step::whole(""),
+            PerFeature { design, is_case },
+            &features,
+        )
+        .await?;
+        let any = |corrected: fn(&FeatureRow) -> Option<f64>| {
+            rows.iter().filter_map(corrected).any(|p| p <= LEVEL)
+        };
         let whole = |test| found.of(test).is_some_and(|result| result.is_significant());
-        Ok([whole(Test::Tsauc), whole(Test::Mmd), any(|row| row.bonferroni), any(|row| row.bh)])
+        Ok([
+            whole(Test::Tsauc),
+            whole(Test::Mmd),
+            any(|row| row.bonferroni),
+            any(|row| row.bh),
+        ])
     }
 }
 
@@ -80,21 +100,41 @@ impl Job for SizeStudy {
     }
 }
 
-pub async fn run(pool: &impl Pool, step: Step, prepared: &Prepared<Groups>, seed: u32) -> Result<Vec<SizeStep>, Stopped> {
+pub async fn run(
+    pool: &impl Pool,
+    step: Step,
+    prepared: &Prepared<Groups>,
+    seed: u32,
+) -> Result<Vec<SizeStep>, Stopped> {
     let study = Shared::new(SizeStudy {
         matrix: prepared.matrix.clone(),
-        features: prepared.features.iter().map(|feature| (feature.observed.clone(), feature.levels.clone())).collect(),
+        features: prepared
+            .features
+            .iter()
+            .map(|feature| (feature.observed.clone(), feature.levels.clone()))
+            .collect(),
         design: prepared.design.clone(),
         is_case: prepared.outcome.is_case.clone(),
         seed,
     });
     // Draw by draw, so that the work per task does not drift and the time left is honest.
-    let tasks = (0..DRAWS).flat_map(|draw| PERCENTS_KEPT.map(|percent| (percent, draw))).collect();
+    let tasks = (0..DRAWS)
+        .flat_map(|draw| PERCENTS_KEPT.map(|percent| (percent, draw)))
+        .collect();
     let outcomes = pool.run(step, &study, tasks).await?;
     let summary = |(index, percent_kept)| {
         let draws = || outcomes.iter().skip(index).step_by(PERCENTS_KEPT.len());
-        let [tsauc, mmd, bonferroni, bh] = std::array::from_fn(|test| draws().filter(|outcome| outcome[test]).count());
-        SizeStep { percent_kept, kept: study.job.units_kept(percent_kept), draws: DRAWS, tsauc, mmd, bonferroni, bh }
+        let [tsauc, mmd, bonferroni, bh] =
+            std::array::from_fn(|test| draws().filter(|outcome| outcome[test]).count());
+        SizeStep {
+            percent_kept,
+            kept: study.job.units_kept(percent_kept),
+            draws: DRAWS,
+            tsauc,
+            mmd,
+            bonferroni,
+            bh,
+        }
     };
     Ok(PERCENTS_KEPT.into_iter().enumerate().map(summary).collect())
 }

@@ -1,1 +1,149 @@
 //! A comparison in words, tables and figures.
+
+mod evidence;
+mod features;
+mod methods;
+mod size_study;
+mod table_one;
+mod verdict;
+
+use super::document::{Block, Document, Figure, Section};
+use super::format;
+use super::plot::{Ink, Plot, Strip};
+use crate::analysis::compare::{Comparison, Patients, Settings, Test};
+use crate::stats::design::DesignKind;
+use crate::stats::summary::split;
+
+pub(super) struct View<'a> {
+    pub comparison: &'a Comparison,
+    pub settings: &'a Settings,
+    /// How many were analysed.
+    pub features: usize,
+    pub patients: Option<&'a Patients>,
+}
+
+impl View<'_> {
+    pub fn document(&self) -> Document {
+        let [cases, controls] = self.names();
+        let section = |heading: &str, folded, blocks| Section {
+            heading: heading.into(),
+            folded,
+            blocks,
+        };
+        let sections = [
+            section("The evidence", false, self.evidence()),
+            section("What the other tests say", false, self.other_tests()),
+            section("The test as published", false, self.as_published()),
+            section("Which features differ", false, self.importance()),
+            section("Each feature alone", false, self.table_one()),
+            section("With fewer patients", false, self.size_study()),
+            section("Each patient’s score", true, self.patient_scores()),
+            section("Methods", true, self.methods()),
+        ];
+        Document {
+            title: format!("Comparison of {cases} and {controls}"),
+            verdict: self.verdict(),
+            warnings: Vec::new(),
+            facts: Vec::new(),
+            sections: sections
+                .into_iter()
+                .filter(|section| !section.blocks.is_empty())
+                .collect(),
+            settings: self.settings(),
+        }
+    }
+
+    /// The groups as a sentence can name them: "yes" or "1" means nothing without its column.
+    fn names(&self) -> [String; 2] {
+        let Comparison {
+            groups,
+            group_column,
+            ..
+        } = self.comparison;
+        let is_code = |name: &str| {
+            name.chars().filter(|c| c.is_alphabetic()).count() <= 1
+                || ["yes", "no", "true", "false"].contains(&name.to_lowercase().as_str())
+        };
+        let coded = groups.iter().any(|group| is_code(&group.name));
+        groups.each_ref().map(|group| {
+            if coded {
+                format!("{group_column} = {}", group.name)
+            } else {
+                group.name.clone()
+            }
+        })
+    }
+
+    /// The names, quoted for the middle of a sentence.
+    fn quoted(&self) -> [String; 2] {
+        self.names().map(|name| format!("“{name}”"))
+    }
+
+    fn strips(&self, values: &[f64], is_case: &[bool]) -> Vec<Strip> {
+        let groups = self
+            .names()
+            .into_iter()
+            .zip([Ink::Cases, Ink::Controls])
+            .zip(split(values, is_case));
+        groups
+            .map(|((name, ink), values)| Strip {
+                name,
+                ink,
+                values: values.into_iter().filter(|v| v.is_finite()).collect(),
+            })
+            .collect()
+    }
+
+    fn auc_name(&self) -> &'static str {
+        match self.comparison.design {
+            DesignKind::Independent => "AUC",
+            DesignKind::Stratified => "Within-stratum AUC",
+            DesignKind::Paired => "Within-patient AUC",
+        }
+    }
+
+    fn settings(&self) -> Vec<(String, String)> {
+        let Self {
+            comparison,
+            settings,
+            ..
+        } = self;
+        let run: Vec<_> = Test::ALL
+            .into_iter()
+            .filter(|&test| comparison.test(test).is_some())
+            .map(Test::name)
+            .collect();
+        let mut listed = vec![
+            ("Group column", comparison.group_column.clone()),
+            ("Cases", comparison.groups[0].name.clone()),
+            ("Controls", comparison.groups[1].name.clone()),
+            ("Primary test", comparison.primary.name().into()),
+            ("Tests", run.join(", ")),
+            ("Permutations", format::count(settings.permutations)),
+        ];
+        listed.extend(comparison.as_published.as_ref().map(|published| {
+            (
+                "Also as published",
+                methods::search_name(published.method).into(),
+            )
+        }));
+        listed
+            .into_iter()
+            .map(|(name, value)| (name.into(), value))
+            .collect()
+    }
+}
+
+fn figure(id: &str, title: &str, caption: String, plot: Plot) -> Block {
+    Block::Figure(Figure {
+        id: id.into(),
+        title: title.into(),
+        caption,
+        plot,
+    })
+}
+
+fn two_decimals(auc: f64) -> String {
+    // 0.998 is not perfect, and must not read so.
+    format::fixed(auc, if auc > 0.99 && auc < 1.0 { 3 } else { 2 }).replace("1.000", "> 0.999")
+}

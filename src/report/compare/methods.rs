@@ -1,0 +1,194 @@
+//! A methods paragraph for a manuscript, from the settings really used.
+
+use std::collections::BTreeSet;
+
+use super::View;
+use crate::analysis::compare::{PublishedSearch, Test, Tsauc};
+use crate::report::document::Block;
+use crate::report::format;
+use crate::stats::design::DesignKind;
+use crate::tsauc::calibration::{HOPELESS, LEVEL};
+use crate::tsauc::selection::RUNS;
+
+/// Each is listed if the text cites it by the words before it.
+const REFERENCES: [(&str, &str); 7] = [
+    (
+        "Bargiotas et al.",
+        "Bargiotas I, Kalogeratos A, Limnios M, Vidal PP, Ricard D, Vayatis N. Multivariate two-sample hypothesis testing through AUC maximization for biomedical applications. SETN 2020. doi:10.1145/3411408.3411422",
+    ),
+    (
+        "Benjamini and Hochberg",
+        "Benjamini Y, Hochberg Y. Controlling the false discovery rate. J R Stat Soc B 1995;57:289-300.",
+    ),
+    (
+        "Breiman",
+        "Breiman L. Random forests. Mach Learn 2001;45:5-32.",
+    ),
+    (
+        "DeLong et al.",
+        "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver operating characteristic curves. Biometrics 1988;44:837-845.",
+    ),
+    (
+        "Gretton et al.",
+        "Gretton A, Borgwardt KM, Rasch MJ, Schölkopf B, Smola A. A kernel two-sample test. J Mach Learn Res 2012;13:723-773.",
+    ),
+    (
+        "Holm (",
+        "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65-70.",
+    ),
+    (
+        "Phipson and Smyth",
+        "Phipson B, Smyth GK. Permutation p-values should never be zero. Stat Appl Genet Mol Biol 2010;9:39.",
+    ),
+];
+
+pub(super) fn search_name(method: PublishedSearch) -> &'static str {
+    match method {
+        PublishedSearch::Bayesian => "Bayesian optimisation",
+        PublishedSearch::Grid => "the full grid",
+    }
+}
+
+impl View<'_> {
+    pub(super) fn methods(&self) -> Vec<Block> {
+        let comparison = self.comparison;
+        let sentences = [
+            Some(format!(
+                "The groups were compared on {}, with the {} test as the primary test at a level of {LEVEL}.",
+                format::counted(self.features, "feature"),
+                comparison.primary.name()
+            )),
+            self.design_method(),
+            comparison.tsauc.as_ref().map(|tsauc| self.tsauc_method(tsauc)),
+            comparison.mmd.map(|_| "The maximum mean discrepancy (MMD; Gretton et al., 2012) was the unbiased statistic on standardised features, with a Gaussian kernel exp(−d²/m²), m being the median distance.".into()),
+            comparison.max_t.map(|_| "The max-T statistic was the largest distance from 0.5 of a single feature’s AUC.".into()),
+            comparison.combined.map(|_| "The combined statistic was the sum of the reciprocals of these three tests’ permutation p-values.".into()),
+            Some(self.calibration_method()),
+            self.published_method(),
+            self.selection_method(),
+            self.single_feature_method(),
+        ];
+        let text = sentences
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" ");
+        let cited = REFERENCES
+            .iter()
+            .filter(|(key, _)| text.contains(key))
+            .map(|(_, reference)| reference.to_string())
+            .collect();
+        vec![Block::Paragraph(text), Block::List(cited)]
+    }
+
+    fn design_method(&self) -> Option<String> {
+        match self.comparison.design {
+            DesignKind::Independent => None,
+            DesignKind::Stratified => Some("For the multivariate tests, features were centred, labels permuted, samples drawn and AUCs computed within strata.".into()),
+            DesignKind::Paired => Some("For the multivariate tests, features were centred, labels permuted and samples drawn by patient.".into()),
+        }
+    }
+
+    fn tsauc_method(&self, tsauc: &Tsauc) -> String {
+        let grid = &tsauc.search.grid;
+        let values = |values: &[usize]| {
+            values
+                .iter()
+                .map(usize::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let subjects: usize = self.comparison.groups.iter().map(|group| group.n).sum();
+        let sample = match tsauc.draws_per_tree < subjects {
+            true => format!(
+                " Each tree learnt from {} draws, with features cut into at most 256 ranked levels.",
+                format::count(tsauc.draws_per_tree)
+            ),
+            false => String::new(),
+        };
+        let interval = match tsauc.auc_interval {
+            Some(_) => {
+                "; its 95% interval is that of DeLong et al. (1988) on the logit scale, with the standard error multiplied by 1.4 because out-of-bag scores are dependent (Newcombe’s score interval if that error is 0)"
+            }
+            None => "",
+        };
+        format!(
+            "The ts-AUC statistic (Bargiotas et al., 2020) was the largest out-of-bag area under the ROC curve (AUC) of random forests (Breiman, 2001) of {} trees, over features per split ({}) and node sizes ({}); the whole search was repeated on every permutation.{sample} The AUC reported is that of a new forest of {} trees at the best setting (features per split {}, node size {}){interval}.",
+            grid.trees,
+            values(&grid.features_per_split),
+            values(&grid.leaf_sizes),
+            format::count(tsauc.star_trees),
+            tsauc.best_setting.features_per_split,
+            tsauc.best_setting.leaf_size
+        )
+    }
+
+    fn calibration_method(&self) -> String {
+        let asked = self.settings.permutations;
+        let stopped = |test: Test| {
+            let result = self
+                .comparison
+                .test(test)
+                .filter(|result| result.permutations < asked)?;
+            Some(format!("{} after {}", test.name(), result.permutations))
+        };
+        let stopped: Vec<_> = Test::ALL.into_iter().filter_map(stopped).collect();
+        let early = match stopped.is_empty() {
+            true => String::new(),
+            false => format!(
+                "; a test stopped early once its p-value exceeded {HOPELESS} ({})",
+                format::list(&stopped)
+            ),
+        };
+        format!(
+            "P-values came from {} random permutations of the group labels (Phipson and Smyth, 2010){early}.",
+            format::count(asked)
+        )
+    }
+
+    fn published_method(&self) -> Option<String> {
+        let published = self.comparison.as_published.as_ref()?;
+        Some(format!(
+            "The uncalibrated procedure of Bargiotas et al. was also run, with a plain bootstrap and {} trees: {} chose {} per split and a minimum leaf size of {}, and the scores of a new forest were given a one-sided Mann-Whitney test.",
+            published.search.grid.trees,
+            search_name(published.method),
+            format::counted(published.best_setting.features_per_split, "feature"),
+            published.best_setting.leaf_size
+        ))
+    }
+
+    fn selection_method(&self) -> Option<String> {
+        let comparison = self.comparison;
+        let forests = if comparison.as_published.is_some() {
+            "forests of that procedure"
+        } else {
+            "forests"
+        };
+        let selection = match comparison.nested_models.is_empty() {
+            true => String::new(),
+            false => format!(
+                ", and the smallest leading set was selected whose mean AUC over {RUNS} forests was within one standard deviation of the best"
+            ),
+        };
+        (!comparison.importance.is_empty()).then(|| format!("Features were ranked by out-of-bag permutation importance over {RUNS} {forests}{selection}."))
+    }
+
+    fn single_feature_method(&self) -> Option<String> {
+        let findings = self
+            .comparison
+            .univariate
+            .iter()
+            .filter_map(|row| row.details.result.as_ref().ok());
+        let tests: Vec<_> = findings
+            .map(|finding| finding.test.name())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
+        (!tests.is_empty()).then(|| {
+            format!(
+                "Single features were compared on their observed values by two-sided {} tests, corrected by the methods of Bonferroni, Holm (1979), and Benjamini and Hochberg (1995).",
+                format::list(&tests)
+            )
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! The table of single features, fit to be a paper's Table 1.
+
+use super::View;
+use crate::analysis::compare::FeatureRow;
+use crate::report::document::{Block, Cell, DataTable};
+use crate::report::format;
+use crate::stats::design::DesignKind;
+use crate::stats::univariate::{Direction, Effect, GroupSummary, Measure};
+use crate::tsauc::calibration::LEVEL;
+
+impl View<'_> {
+    pub(super) fn table_one(&self) -> Vec<Block> {
+        let rows = &self.comparison.univariate;
+        if rows.is_empty() {
+            return Vec::new();
+        }
+        let passing = |p: fn(&FeatureRow) -> Option<f64>| {
+            format::count(rows.iter().filter_map(p).filter(|&p| p <= LEVEL).count())
+        };
+        let summary = format!(
+            "Of {} tested one at a time, the number with p ≤ {LEVEL} is {} before correction, {} after Bonferroni’s, {} after Holm’s and {} after Benjamini and Hochberg’s (BH). The first two limit the chance of any false finding; BH limits the share of findings that are false.",
+            format::counted(
+                rows.iter().filter(|row| row.p_value.is_some()).count(),
+                "feature"
+            ),
+            passing(|row| row.p_value),
+            passing(|row| row.bonferroni),
+            passing(|row| row.holm),
+            passing(|row| row.bh),
+        );
+        let [cases, controls] = self.names();
+        let t_test = if self.comparison.design == DesignKind::Paired {
+            "Paired t p"
+        } else {
+            "Welch p"
+        };
+        let sizes = format!("n ({cases} / {controls})");
+        let columns = [
+            "Feature",
+            &sizes,
+            &cases,
+            &controls,
+            "Effect (95% CI)",
+            "Direction",
+            "p",
+            "Bonferroni",
+            "Holm",
+            "BH",
+            t_test,
+            "Test",
+        ];
+        let mut ranked: Vec<_> = rows.iter().collect();
+        ranked.sort_by(|a, b| {
+            a.p_value
+                .unwrap_or(2.0)
+                .total_cmp(&b.p_value.unwrap_or(2.0))
+        });
+        let mut table = DataTable {
+            id: "each-feature".into(),
+            title: "Each feature by group".into(),
+            caption: format!(
+                "Median (quartiles), or count (%), of the observed values; no filled-in value is used. The effect is the Hodges-Lehmann shift of “{cases}” from “{controls}” in the feature’s units, or an odds ratio for a category; its interval is not corrected for testing many features."
+            ),
+            columns: columns.map(String::from).into(),
+            rows: ranked.into_iter().map(|row| cells(row, &cases)).collect(),
+            per_patient: false,
+        };
+        table.drop_empty_columns();
+        vec![Block::Paragraph(summary), Block::Table(table)]
+    }
+}
+
+fn cells(row: &FeatureRow, cases: &str) -> Vec<Cell> {
+    let groups = &row.details.groups;
+    let finding = row.details.result.as_ref();
+    let effect = finding.ok().and_then(|finding| finding.effect);
+    let mut cells = vec![
+        Cell::Text(row.feature.clone()),
+        Cell::Text(format!("{} / {}", groups[0].n, groups[1].n)),
+    ];
+    cells.extend(groups.iter().map(|group| description(group, &row.levels)));
+    cells.push(effect.map_or(Cell::Empty, |effect| {
+        let [centre, low, high] = effect.with_infinities();
+        Cell::Range { centre, low, high }
+    }));
+    cells.push(effect.map_or(Cell::Empty, |effect| {
+        Cell::Text(direction(effect, &row.levels, cases))
+    }));
+    let t_test = finding.ok().and_then(|finding| finding.t_test_p_value);
+    cells.extend(
+        [row.p_value, row.bonferroni, row.holm, row.bh, t_test]
+            .map(|p| p.map_or(Cell::Empty, Cell::PValue)),
+    );
+    cells.push(Cell::Text(match finding {
+        Ok(finding) if finding.merged_levels > 0 => {
+            format!("{}, rare levels merged", finding.test.name())
+        }
+        Ok(finding) => finding.test.name().into(),
+        Err(reason) => format!("Not tested: {reason}"),
+    }));
+    cells
+}
+
+fn description(group: &GroupSummary, levels: &[String]) -> Cell {
+    if let Some([low, centre, high]) = group.quartiles {
+        return Cell::Range { centre, low, high };
+    }
+    let share = |(level, &count): (&String, &usize)| {
+        format!(
+            "{level}: {count} ({})",
+            format::percent(count as f64 / group.n as f64)
+        )
+    };
+    match group.n {
+        0 => Cell::Empty,
+        _ => Cell::Text(
+            levels
+                .iter()
+                .zip(&group.counts)
+                .map(share)
+                .collect::<Vec<_>>()
+                .join("; "),
+        ),
+    }
+}
+
+fn direction(effect: Effect, levels: &[String], cases: &str) -> String {
+    let higher = match effect.direction {
+        Direction::Neither => return "neither".into(),
+        direction => direction == Direction::HigherInCases,
+    };
+    match effect.measure {
+        Measure::Shift => format!("{} in {cases}", if higher { "higher" } else { "lower" }),
+        Measure::OddsRatio { level } => {
+            let level = levels.get(level).map_or("", String::as_str);
+            format!(
+                "odds of “{level}” {} in {cases}",
+                if higher { "higher" } else { "lower" }
+            )
+        }
+    }
+}

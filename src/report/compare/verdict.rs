@@ -1,0 +1,213 @@
+//! The answer in words, and what the secondary tests add to it.
+
+use super::{View, two_decimals};
+use crate::analysis::compare::{Calibrated, Test};
+use crate::report::document::{Block, Cell, DataTable, KeyFigure, Verdict};
+use crate::report::format;
+use crate::stats::design::DesignKind;
+use crate::tsauc::calibration::LEVEL;
+
+impl View<'_> {
+    pub(super) fn verdict(&self) -> Verdict {
+        let comparison = self.comparison;
+        let [cases, controls] = self.quoted();
+        let [case_count, control_count] = comparison
+            .groups
+            .each_ref()
+            .map(|group| format::count(group.n));
+        let groups = match comparison.design {
+            DesignKind::Paired => {
+                format!("{cases} and {controls} (the same {case_count} patients)")
+            }
+            _ => format!("{cases} (n = {case_count}) and {controls} (n = {control_count})"),
+        };
+        let across = match (self.features, comparison.primary) {
+            (1, _) => "in the one feature analysed".into(),
+            (features, Test::Univariate) => format!(
+                "in at least one of the {} features",
+                format::count(features)
+            ),
+            (features, _) => format!(
+                "across the {} features taken together",
+                format::count(features)
+            ),
+        };
+        let within = if comparison.design == DesignKind::Stratified {
+            ", within strata"
+        } else {
+            ""
+        };
+        let differ = comparison.groups_differ();
+        let headline = match differ {
+            true => format!("{groups} differ {across}{within}."),
+            false => format!(
+                "There is no clear evidence of a difference between {groups} {across}{within}."
+            ),
+        };
+        let mut details = vec![match differ {
+            true => "This shows an association, not its cause.".into(),
+            false => "This does not show that the groups are the same: a difference may be too small to detect with these patients.".into(),
+        }];
+        details.extend(self.leading_features());
+        details.extend(self.disagreement());
+        let key_figures = [
+            self.auc_figure(),
+            comparison
+                .test(comparison.primary)
+                .map(|test| self.p_figure(test)),
+        ];
+        Verdict {
+            headline,
+            key_figures: key_figures.into_iter().flatten().collect(),
+            details,
+        }
+    }
+
+    fn auc_figure(&self) -> Option<KeyFigure> {
+        let tsauc = self.comparison.tsauc.as_ref()?;
+        let interval = |[low, high]: [f64; 2]| {
+            format!(" (95% CI {} to {})", two_decimals(low), two_decimals(high))
+        };
+        let what = match self.comparison.design {
+            DesignKind::Independent => {
+                "How well the features tell the groups apart in patients that the model did not learn from"
+            }
+            DesignKind::Stratified => {
+                "How well the features tell the groups apart among patients of the same stratum"
+            }
+            DesignKind::Paired => {
+                "How well the features tell one patient’s two visits apart, not one patient from another"
+            }
+        };
+        Some(KeyFigure {
+            label: self.auc_name().into(),
+            value: two_decimals(tsauc.auc) + &tsauc.auc_interval.map(interval).unwrap_or_default(),
+            meaning: format!("{what}. 0.5 is chance and 1 is perfect."),
+        })
+    }
+
+    fn p_figure(&self, test: Calibrated) -> KeyFigure {
+        let shuffles = format::count(test.permutations);
+        let reached =
+            ((test.p_value * (test.permutations + 1) as f64).round() as usize).saturating_sub(1);
+        let evidence = match reached {
+            0 => format!(
+                "None of {shuffles} random shuffles of the groups gave so clear a difference; this is the smallest p that they can show."
+            ),
+            _ => format!(
+                "{} of {shuffles} random shuffles of the groups gave at least as clear a difference.",
+                format::count(reached)
+            ),
+        };
+        let stopped = if test.permutations < self.settings.permutations {
+            " Shuffling stopped early, as p was far from significant."
+        } else {
+            ""
+        };
+        KeyFigure {
+            label: format!("p-value ({} test)", self.comparison.primary.name()),
+            value: format::p_statement(test.p_value),
+            meaning: format!("{evidence}{stopped} A p of {LEVEL} or less counts as evidence."),
+        }
+    }
+
+    fn leading_features(&self) -> Option<String> {
+        let selected = self.comparison.importance.iter().filter(|row| row.selected);
+        let names: Vec<_> = selected.map(|row| format!("“{}”", row.feature)).collect();
+        match names.len() {
+            0 => None,
+            1 => Some(format!(
+                "The feature most associated with the groups is {}.",
+                names[0]
+            )),
+            2..=5 => Some(format!(
+                "The features most associated with the groups are {}.",
+                format::list(&names)
+            )),
+            many => Some(format!(
+                "{many} features were selected, led by {}.",
+                format::list(&names[..3])
+            )),
+        }
+    }
+
+    /// One sentence on why a secondary test gives another answer than the primary one.
+    fn disagreement(&self) -> Option<String> {
+        let comparison = self.comparison;
+        let differ = comparison.groups_differ();
+        let dissents = |test: &Test| {
+            comparison
+                .test(*test)
+                .is_some_and(|result| result.is_significant() != differ)
+        };
+        let dissenters: Vec<_> = Test::ALL
+            .into_iter()
+            .filter(dissents)
+            .map(Test::name)
+            .collect();
+        let corrected = comparison
+            .univariate
+            .iter()
+            .filter_map(|row| row.bonferroni)
+            .reduce(f64::min);
+        let tests = format!(
+            "{} test{}",
+            format::list(&dissenters),
+            if dissenters.len() == 1 { "" } else { "s" }
+        );
+        match (differ, dissenters.is_empty()) {
+            (true, _) if corrected.is_some_and(|p| p > LEVEL) && comparison.primary != Test::Univariate => Some(
+                "No single feature is significant after Bonferroni’s correction, which can happen because a test of all the features together adds up small differences, and also sees differences in spread and correlation.".into(),
+            ),
+            (false, true) if corrected.is_some_and(|p| p <= LEVEL) => Some(
+                "One or more single features are significant after Bonferroni’s correction, which can happen when a difference in few features is diluted by many others; the verdict stays with the test chosen before the run.".into(),
+            ),
+            (_, true) => None,
+            (true, false) => Some(format!("The secondary {tests} did not reach significance, which can happen because each test is sensitive to another kind of difference.")),
+            (false, false) => Some(format!(
+                "The secondary {tests} did reach significance, which can happen because each test is sensitive to another kind of difference; report that as a lead to follow up, since the verdict stays with the test chosen before the run."
+            )),
+        }
+    }
+
+    pub(super) fn other_tests(&self) -> Vec<Block> {
+        let row = |test: Test| {
+            let result = self.comparison.test(test)?;
+            let sees = match test {
+                Test::Tsauc => {
+                    "Any pattern that a random forest can learn, including spread and correlation"
+                }
+                Test::Mmd => "Small shifts shared by many features",
+                Test::Univariate => {
+                    "A shift in the best single feature, allowing for having tried them all"
+                }
+                Test::Combined => "Any of the three, allowing for having tried them all",
+            };
+            let role = if test == self.comparison.primary {
+                "Primary"
+            } else {
+                "Secondary"
+            };
+            let [name, role, sees] = [test.name(), role, sees].map(|text| Cell::Text(text.into()));
+            Some(vec![
+                name,
+                role,
+                Cell::PValue(result.p_value),
+                Cell::Count(result.permutations),
+                sees,
+            ])
+        };
+        let rows: Vec<_> = Test::ALL.into_iter().filter_map(row).collect();
+        if rows.len() < 2 {
+            return Vec::new();
+        }
+        vec![Block::Table(DataTable {
+            id: "tests".into(),
+            title: "Tests of all the features together".into(),
+            caption: "Permutation tests on the same shuffles of the groups. Quote the primary test: picking the smallest p-value afterwards would give too many false positives.".into(),
+            columns: ["Test", "Role", "p", "Shuffles", "Best at detecting"].map(String::from).into(),
+            rows,
+            per_patient: false,
+        })]
+    }
+}
