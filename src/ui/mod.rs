@@ -1,1 +1,34 @@
-//! The page.
+//! The page: three steps over one [`state::State`], which only its reducer changes.
+
+mod activity;
+mod controls;
+mod data;
+mod download;
+mod form;
+mod frame;
+mod model;
+mod privacy;
+mod question;
+mod results;
+mod state;
+
+use web_sys::{Document, Element};
+
+pub fn start() {
+    let root = document()
+        .get_element_by_id("app")
+        .expect("index.html has the app's element");
+    yew::Renderer::<frame::App>::with_root(root).render();
+}
+
+fn window() -> web_sys::Window {
+    web_sys::window().expect("the app runs in a page")
+}
+
+fn document() -> Document {
+    window().document().expect("a page has a document")
+}
+
+fn element(tag: &str) -> Element {
+    document().create_element(tag).expect("the tag is valid")
+}

@@ -1,0 +1,170 @@
+//! Step 1: getting a table in, and showing how it was read.
+
+mod intake;
+mod options;
+mod preview;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::controls::{Fold, problem, quiet, small_button, step};
+use super::model::{Model, use_model};
+use super::state::{Action, Data, Refusal};
+use crate::report::format::{count, counted};
+use crate::simulate::Example;
+use crate::table::{Choice, Kind, Notice, ReadOptions};
+use crate::worker::message::{Input, Inputs, Overview};
+use intake::{FileButton, use_drop_and_paste};
+use preview::Preview;
+
+/// Notices past these are folded away.
+const OPEN_NOTICES: usize = 4;
+
+#[component]
+pub fn DataStep() -> Html {
+    let model = use_model();
+    let is_dragging = use_drop_and_paste(model.callback(Model::open_files));
+    let state = &model.state;
+    let content = html! {
+        <>
+            <div class={classes!("source", state.data.is_none().then_some("empty"), is_dragging.then_some("dragging"))}>
+                <div class="stack">
+                    if let Some(data) = &state.data {
+                        {heading(data)}
+                    } else {
+                        <p class="file-name">{"Drop your table here, or paste its cells"}</p>
+                        {quiet("One row per patient. CSV, Excel, OpenDocument or SPSS; or a saved analysis.")}
+                    }
+                </div>
+                <FileButton label={if state.data.is_some() { "Choose another file" } else { "Choose a file" }}
+                    primary={state.data.is_none()} multiple=true on_files={model.callback(Model::open_files)} />
+            </div>
+            if let Some(refused) = &state.refusal {
+                {refusal(&model, refused)}
+            }
+            if let Some(data) = &state.data {
+                {table(&model, data)}
+            } else {
+                <h3>{"Or try a simulated example"}</h3>
+                {examples(&model)}
+            }
+        </>
+    };
+    step(1, "Data", Ok(content))
+}
+
+fn heading(data: &Data) -> Html {
+    let Inputs { main, joined } = &data.inputs;
+    html! {
+        <>
+            <p class="file-name">
+                {main.name()}
+                if let Some(joined) = joined { {format!(" with {}", joined.name())} }
+                if matches!(main, Input::Example(_)) { {" "}<span class="tag">{"Simulated data"}</span> }
+            </p>
+            {quiet(shape(&data.overview))}
+        </>
+    }
+}
+
+fn shape(overview: &Overview) -> String {
+    let kinds = overview.kinds.iter().map(|&(kind, columns)| {
+        let adjective = match kind {
+            Kind::Number => "numeric",
+            Kind::Category => "categorical",
+            other => other.name(),
+        };
+        format!("{} {adjective}", count(columns))
+    });
+    let missing = match overview.missing_cells {
+        0 => "no missing cells".into(),
+        cells => counted(cells, "missing cell"),
+    };
+    format!(
+        "{} · {} ({}) · {missing}",
+        counted(overview.rows, "row"),
+        counted(overview.columns, "column"),
+        kinds.collect::<Vec<_>>().join(", ")
+    )
+}
+
+fn table(model: &Model, data: &Rc<Data>) -> Html {
+    let reading = &data.overview.reading;
+    let notices = |notices: &[Notice]| -> Html {
+        notices.iter().map(|notice| html! {
+            <div class={classes!("note", "row", "spread", notice.warning.is_some().then_some("caution"))}>
+                <p>{&notice.text}</p>
+                {choices(model, &data.inputs, &notice.choices)}
+            </div>
+        }).collect()
+    };
+    let (open, folded) = reading
+        .notices
+        .split_at(reading.notices.len().min(OPEN_NOTICES));
+    html! {
+        <>
+            {notices(open)}
+            if !folded.is_empty() {
+                <Fold title={counted(folded.len(), "more notice")}>{notices(folded)}</Fold>
+            }
+            <Preview key={data.overview.names_checksum} data={Rc::clone(data)} />
+            <div class="folds">
+                <Fold title="How the file was read" gist={reading.main.summary()}>
+                    {options::corrections(model, data)}
+                </Fold>
+                <Fold title="Simulated examples">{examples(model)}</Fold>
+            </div>
+        </>
+    }
+}
+
+fn choices(model: &Model, inputs: &Inputs, choices: &[Choice]) -> Html {
+    let button = |choice: &Choice| {
+        let (inputs, options) = (inputs.clone(), choice.options.clone());
+        let load = model.callback(move |model, ()| model.load(inputs.clone(), options.clone()));
+        small_button(&choice.label, "", load)
+    };
+    html! {
+        if !choices.is_empty() {
+            <div class="row">{ for choices.iter().map(button) }</div>
+        }
+    }
+}
+
+fn refusal(model: &Model, Refusal { error, attempt }: &Refusal) -> Html {
+    let dismiss = model.callback(|model, _| model.state.dispatch(Action::RefusalDismissed));
+    let remedies = html! {
+        <>
+            if let Some((inputs, options)) = attempt {
+                {choices(model, inputs, &error.choices)}
+                <Fold title="Say how to read it">{options::layouts(model, inputs, options, None)}</Fold>
+            }
+            if let Some(data) = &model.state.data {
+                <div><button class="link" onclick={dismiss}>
+                    {format!("Go on with “{}”, which is still open", data.inputs.main.name())}
+                </button></div>
+            }
+        </>
+    };
+    problem(&error.message, remedies)
+}
+
+fn examples(model: &Model) -> Html {
+    let card = |example: Example| {
+        let onclick = model.callback(move |model, _| {
+            let inputs = Inputs {
+                main: Input::Example(example),
+                joined: None,
+            };
+            model.load(inputs, ReadOptions::default());
+        });
+        html! {
+            <button {onclick}>
+                <strong>{example.title()}</strong>{" "}
+                <span class="quiet">{example.description()}</span>
+            </button>
+        }
+    };
+    html! { <div class="examples">{ for Example::ALL.into_iter().map(card) }</div> }
+}

@@ -1,0 +1,134 @@
+//! The study's design: who is one patient, which visit counts, and the confounders.
+
+use yew::prelude::*;
+
+use super::picker::ColumnPicker;
+use crate::report::format::{count, list};
+use crate::study::{Plan, Repeats, Roles, StratumBalance, Visit};
+use crate::ui::controls::{Fold, choice, small_button, tick};
+use crate::ui::model::Model;
+use crate::worker::message::Purpose;
+
+/// The later visits offered by number.
+const NUMBERED_VISITS: usize = 20;
+
+pub fn gist(roles: &Roles) -> String {
+    let parts = [
+        roles
+            .subject
+            .as_ref()
+            .map(|column| format!("patients named by {column}")),
+        roles.independent_rows.then(|| "one patient per row".into()),
+        (!roles.strata.is_empty()).then(|| format!("adjusted for {}", list(&roles.strata))),
+    ];
+    let chosen: Vec<_> = parts.into_iter().flatten().collect();
+    if chosen.is_empty() {
+        return "repeated visits, pairs and confounders".into();
+    }
+    chosen.join("; ")
+}
+
+pub fn view(model: &Model) -> Html {
+    let roles = &model.state.form.roles;
+    let set_subject = model.edit(|form, column: String| {
+        form.roles.subject = Some(column).filter(|name| !name.is_empty());
+        (form.roles.independent_rows, form.roles.visit) = (false, Visit::First);
+    });
+    let set_independent = model.edit(|form, independent| {
+        form.roles.independent_rows = independent;
+        (form.roles.subject, form.roles.visit) = (None, Visit::First);
+    });
+    let add_stratum = model.edit(|form, column: String| {
+        if !column.is_empty() && !form.roles.strata.contains(&column) {
+            form.roles.strata.push(column);
+        }
+    });
+    let stratum = |name: &String| {
+        let column = name.clone();
+        let remove = model.edit(move |form, ()| form.roles.strata.retain(|name| *name != column));
+        html! { <div class="row"><span>{name}</span>{small_button("Remove", name, remove)}</div> }
+    };
+    html! {
+        <div class="questions">
+            <div class="stack">
+                <ColumnPicker label="Patient identifier" purpose={Purpose::Any} none="Find it automatically"
+                    hint="Rows that share an identifier are one patient's visits. Patients who are in both groups are analysed as pairs."
+                    column={roles.subject.clone().unwrap_or_default()} on_pick={set_subject} />
+                {tick("Every row is a different patient", "Tick this only if rows were wrongly taken for repeated visits.", roles.independent_rows, set_independent)}
+            </div>
+            <div class="stack">
+                <ColumnPicker label="Adjust for a confounder" purpose={Purpose::Any} none="Add a column"
+                    hint="Such as site, sex or age. Patients are then compared only with others like them (within strata)."
+                    column="" on_pick={add_stratum} />
+                { for roles.strata.iter().map(stratum) }
+            </div>
+        </div>
+    }
+}
+
+pub fn visit(model: &Model, repeats: &Repeats) -> Html {
+    let numbered = (2..=repeats.visits[1].min(NUMBERED_VISITS))
+        .map(|n| (Visit::Number(n), format!("Visit number {n}")));
+    let named = repeats.visit_column.iter().flat_map(|column| {
+        repeats.visit_values.iter().map(move |value| {
+            let name = format!("Where {column} is {value}");
+            (
+                Visit::Where {
+                    column: column.clone(),
+                    value: value.clone(),
+                },
+                name,
+            )
+        })
+    });
+    let options = [(Visit::First, "The first visit".into())]
+        .into_iter()
+        .chain(numbered)
+        .chain(named)
+        .chain([(
+            Visit::Average,
+            "The mean of as many visits as all have".into(),
+        )]);
+    let on_change = model.edit(|form, visit| form.roles.visit = visit);
+    choice(
+        "For each patient, use",
+        "",
+        options,
+        &model.state.form.roles.visit,
+        on_change,
+    )
+}
+
+pub fn balance(plan: &Plan) -> Html {
+    let row = |balance: &StratumBalance| {
+        html! {
+            <tr>
+                <td>{&balance.stratum}</td>
+                { for balance.counts.iter().map(|&n| html! { <td class="number">{count(n)}</td> }) }
+            </tr>
+        }
+    };
+    let mut names: Vec<_> = plan
+        .groups
+        .iter()
+        .map(|group| group.name.as_str())
+        .collect();
+    if names.is_empty() {
+        names.push("Patients");
+    }
+    html! {
+        if !plan.account.balance.is_empty() {
+            <Fold title="Patients in each stratum">
+                <div class="result-table scroller columns" tabindex="0" role="group" aria-label="Patients in each stratum">
+                    <table>
+                        <thead><tr>
+                            <th scope="col">{"Stratum"}</th>
+                            { for names.into_iter().map(|name| html! { <th scope="col" class="number">{name}</th> }) }
+                        </tr></thead>
+                        <tbody>{ for plan.account.balance.iter().map(row) }</tbody>
+                    </table>
+                </div>
+            </Fold>
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A figure on a canvas, and its saving as SVG or PNG.
+
+use std::rc::Rc;
+
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
+use plotters_canvas::CanvasBackend;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlCanvasElement;
+use yew::prelude::*;
+
+use super::png;
+use crate::report::document::Figure;
+use crate::report::draw;
+use crate::report::plot::Plot;
+use crate::ui::controls::{problem, small_button};
+use crate::ui::model::use_model;
+use crate::ui::{download, element, window};
+use crate::worker::message::Export;
+
+const CSS_DPI: f64 = 96.0;
+const PRINT_DPI: f64 = 300.0;
+/// Labels do not fit in less; a narrower screen shrinks the drawing instead.
+const MIN_WIDTH: u32 = 420;
+const RESIZE_DELAY_MS: u32 = 150;
+
+fn paint(
+    canvas: &HtmlCanvasElement,
+    plot: &Plot,
+    size: (u32, u32),
+    scale: f64,
+) -> Result<(), String> {
+    canvas.set_width((f64::from(size.0) * scale).round() as u32);
+    canvas.set_height((f64::from(size.1) * scale).round() as u32);
+    let backend =
+        CanvasBackend::with_canvas_object(canvas.clone()).ok_or("the browser gave no canvas")?;
+    draw::draw(plot, backend, size, scale).map_err(|error| error.to_string())
+}
+
+fn fit(canvas: &HtmlCanvasElement, plot: &Plot) -> Result<(), String> {
+    let room = canvas
+        .parent_element()
+        .map_or(0, |parent| parent.client_width());
+    let size = draw::natural_size(plot, (room as u32).max(MIN_WIDTH));
+    canvas
+        .set_attribute("style", &format!("width:{}px", size.0))
+        .ok();
+    // plotters places everything on whole pixels, so even a plain screen gains from twice as many.
+    paint(canvas, plot, size, window().device_pixel_ratio().max(2.0))
+}
+
+async fn save_png(figure: &Figure) -> Result<(), String> {
+    let canvas: HtmlCanvasElement = element("canvas").unchecked_into();
+    paint(
+        &canvas,
+        &figure.plot,
+        draw::export_size(&figure.plot),
+        PRINT_DPI / CSS_DPI,
+    )?;
+    let bytes = png::encode(&canvas, PRINT_DPI)
+        .await
+        .ok_or("the browser made no image")?;
+    download::save(&format!("{}.png", figure.id), &bytes);
+    Ok(())
+}
+
+#[derive(Properties)]
+pub struct FigureProps {
+    pub figure: Rc<Figure>,
+}
+
+impl PartialEq for FigureProps {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.figure, &other.figure)
+    }
+}
+
+#[component]
+pub fn FigureView(FigureProps { figure }: &FigureProps) -> Html {
+    let (model, canvas) = (use_model(), use_node_ref());
+    let fault = use_state_eq(|| None);
+    use_effect_with((), {
+        let (canvas, figure, fault) = (canvas.clone(), Rc::clone(figure), fault.setter());
+        move |()| {
+            let redraw = move || {
+                if let Some(canvas) = canvas.cast() {
+                    fault.set(fit(&canvas, &figure.plot).err());
+                }
+            };
+            // Each figure gets a task of its own, so that the page answers between them.
+            let mut _timer = Timeout::new(0, redraw.clone());
+            let listener = EventListener::new(&window(), "resize", move |_| {
+                _timer = Timeout::new(RESIZE_DELAY_MS, redraw.clone());
+            });
+            || drop(listener)
+        }
+    });
+    let on_png = {
+        let (figure, fault) = (Rc::clone(figure), fault.setter());
+        Callback::from(move |()| {
+            let (figure, fault) = (Rc::clone(&figure), fault.clone());
+            spawn_local(async move { fault.set(save_png(&figure).await.err()) });
+        })
+    };
+    html! {
+        <figure class={classes!("stack", (!draw::wants_full_width(&figure.plot)).then_some("half"))}>
+            <div class="row spread">
+                <h4>{&figure.title}</h4>
+                <div class="row tools">
+                    {small_button("Save SVG", &figure.title, model.export(Export::Svg(figure.id.clone())))}
+                    {small_button("Save PNG", &figure.title, on_png)}
+                </div>
+            </div>
+            if let Some(cause) = &*fault {
+                {problem(&format!("This figure could not be drawn: {cause}."), Html::default())}
+            }
+            <canvas ref={canvas} role="img" aria-label={format!("{}. {}", figure.title, figure.caption)} />
+            <figcaption class="quiet"><p>{&figure.caption}</p></figcaption>
+        </figure>
+    }
+}

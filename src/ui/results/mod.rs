@@ -1,0 +1,155 @@
+//! Step 3: the verdict, then the evidence, then the files to keep.
+
+mod document;
+mod figure;
+mod png;
+mod table;
+
+use std::mem;
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::controls::{focus, problem, quiet, small_button, step};
+use super::model::{Model, use_model};
+use super::state::{Origin, Outcome, Run};
+use crate::analysis::Question;
+use crate::worker::message::{Export, Input};
+use document::Evidence;
+
+#[component]
+pub fn ResultsStep() -> Html {
+    let (model, top) = (use_model(), use_node_ref());
+    let state = &model.state;
+    let failure = match &state.run {
+        Run::Failed(message) => Some(message.clone()),
+        _ => None,
+    };
+    use_effect_with(state.outcome.as_ref().map(|outcome| outcome.id), {
+        let top = top.clone();
+        move |_| reveal(&top)
+    });
+    use_effect_with(failure.clone(), {
+        let top = top.clone();
+        move |failure| {
+            if failure.is_some() {
+                reveal(&top);
+            }
+        }
+    });
+    if state.outcome.is_none() && failure.is_none() {
+        return step(
+            3,
+            "Results",
+            Err("The verdict in plain words, the evidence, and a report for your paper."),
+        );
+    }
+    let content = html! {
+        <div class="stack results" ref={top} tabindex="-1">
+            if let Some(message) = &failure {
+                {problem(message, Html::default())}
+            }
+            if let Some(outcome) = &state.outcome {
+                {view(&model, outcome)}
+            }
+        </div>
+    };
+    step(3, "Results", Ok(content))
+}
+
+fn reveal(top: &NodeRef) {
+    focus(top);
+    if let Some(element) = top.cast::<web_sys::Element>() {
+        element.scroll_into_view();
+    }
+}
+
+fn view(model: &Model, outcome: &Rc<Outcome>) -> Html {
+    let state = &model.state;
+    let document = &outcome.finished.document;
+    let staleness = state.staleness();
+    let is_current = staleness.is_none() && state.run == Run::Idle;
+    html! {
+        <>
+            if let Some(change) = staleness {
+                <p class="note caution">
+                    <strong>{"This is an earlier result. "}</strong>
+                    {format!("{change} since it was made. Run the analysis again to bring it up to date.")}
+                </p>
+            }
+            {provenance(model, outcome)}
+            {document::summary(document, is_current)}
+            <div class="row">
+                <button class="primary" onclick={model.export(Export::Report).reform(drop)}>{"Save the report"}</button>
+                <button onclick={model.export(Export::Saved).reform(drop)}>{"Save the analysis"}</button>
+                {quiet("The report has every figure and table, and a methods paragraph. The analysis file lets anyone with the data repeat this result.")}
+            </div>
+            if let Some(message) = &state.export_problem {
+                {problem(message, Html::default())}
+            }
+            <div class="stack results"><Evidence key={outcome.id} outcome={Rc::clone(outcome)} /></div>
+            if staleness.is_none() {
+                {size_study(model, outcome)}
+            }
+            {document::settings(document)}
+        </>
+    }
+}
+
+fn provenance(model: &Model, outcome: &Outcome) -> Html {
+    match &outcome.origin {
+        Origin::Computed(data) => html! {
+            <>
+                if let Some(agreement) = &outcome.finished.agreement {
+                    <p id="agreement" class={classes!("note", (!agreement.same_results).then_some("problem"))}>{&agreement.message}</p>
+                }
+                <p class="quiet">
+                    {format!("{} · {} ", outcome.finished.document.title, data.inputs.main.name())}
+                    if matches!(data.inputs.main, Input::Example(_)) { <span class="tag">{"Simulated data"}</span> }
+                </p>
+            </>
+        },
+        Origin::Saved { name, text } => {
+            let state = &model.state;
+            let other = state
+                .data
+                .as_ref()
+                .filter(|_| state.reading.is_empty() && state.run == Run::Idle);
+            html! {
+                <div class="note stack">
+                    <p>
+                        <strong>{format!("This is the saved analysis “{name}”. ")}</strong>
+                        {"Open its data in step 1 to repeat it, check that it agrees and see the figures of single patients."}
+                    </p>
+                    if let Some(data) = other {
+                        <p>{format!("“{}” does not match the data that it was made from: the file is another one, has changed, or lacks its second file.", data.inputs.main.name())}</p>
+                        <div>{small_button("Repeat it on this table anyway", "", model.repeat_on(&data.inputs, text, &outcome.request))}</div>
+                    }
+                </div>
+            }
+        }
+    }
+}
+
+fn size_study(model: &Model, outcome: &Outcome) -> Html {
+    let mut request = outcome.request.clone();
+    let (Origin::Computed(data), Question::Compare { settings, .. }) =
+        (&outcome.origin, &mut request.question)
+    else {
+        return Html::default();
+    };
+    if mem::replace(&mut settings.size_study, true) {
+        return Html::default();
+    }
+    let data = Rc::clone(data);
+    let onclick =
+        model.callback(move |model, _| model.run(Rc::clone(&data), request.clone(), None));
+    html! {
+        <section class="evidence stack">
+            <h3>{"Would a smaller study have found it?"}</h3>
+            <p>{"The size study repeats the tests on fewer and fewer patients of the larger group, and shows \
+                how often each is still significant. It takes much longer than the comparison."}</p>
+            <div><button {onclick}>{"Run the size study"}</button></div>
+        </section>
+    }
+}

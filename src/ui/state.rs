@@ -1,0 +1,175 @@
+//! Everything that the page remembers, and the one reducer that changes it.
+
+use std::rc::Rc;
+
+use yew::Reducible;
+
+use super::form::Form;
+use crate::analysis::Request;
+use crate::table::{ReadError, ReadOptions};
+use crate::worker::client::Failure;
+use crate::worker::message::{Finished, Input, Inputs, Overview};
+
+/// The table that the worker holds.
+#[derive(PartialEq)]
+pub struct Data {
+    /// New whenever a table is read.
+    pub id: u32,
+    pub inputs: Inputs,
+    pub options: ReadOptions,
+    pub overview: Overview,
+}
+
+/// A file that was not opened.
+#[derive(PartialEq)]
+pub struct Refusal {
+    pub error: ReadError,
+    /// What was tried, if other reading options could help.
+    pub attempt: Option<(Inputs, ReadOptions)>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Run {
+    #[default]
+    Idle,
+    Running {
+        id: u32,
+    },
+    Failed(String),
+}
+
+/// A result, with what made it.
+#[derive(PartialEq)]
+pub struct Outcome {
+    pub id: u32,
+    pub finished: Finished,
+    pub request: Request,
+    pub origin: Origin,
+}
+
+#[derive(PartialEq)]
+pub enum Origin {
+    Computed(Rc<Data>),
+    /// Read from a saved analysis, and waiting for its data.
+    Saved {
+        name: String,
+        text: String,
+    },
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct State {
+    pub data: Option<Rc<Data>>,
+    /// The names of the files being read.
+    pub reading: Vec<String>,
+    pub refusal: Option<Rc<Refusal>>,
+    pub form: Form,
+    pub run: Run,
+    pub outcome: Option<Rc<Outcome>>,
+    /// Whether leaving the page would lose the outcome.
+    pub unsaved: bool,
+    pub export_problem: Option<String>,
+    /// For screen readers.
+    pub announcement: String,
+}
+
+pub enum Action {
+    ReadingStarted(String),
+    ReadingEnded,
+    Loaded(Rc<Data>),
+    Refused(Refusal),
+    RefusalDismissed,
+    Edit(Box<dyn FnOnce(&mut Form)>),
+    RunStarted {
+        id: u32,
+    },
+    RunStopped {
+        id: u32,
+        why: Failure,
+    },
+    Finished(Box<Outcome>),
+    /// Holds whether the file keeps the whole result.
+    Exported(Result<bool, String>),
+}
+
+impl State {
+    pub fn is_running(&self) -> bool {
+        matches!(self.run, Run::Running { .. })
+    }
+
+    /// Why the outcome is not the answer to the question as it now stands, if it is not.
+    pub fn staleness(&self) -> Option<&'static str> {
+        let outcome = self.outcome.as_ref()?;
+        let Origin::Computed(used) = &outcome.origin else {
+            return None;
+        };
+        let data = self.data.as_ref()?;
+        if used.id != data.id {
+            return Some("The table has changed");
+        }
+        (!self.form.asks(&outcome.request)).then_some("The question or its settings have changed")
+    }
+
+    fn load(&mut self, data: Rc<Data>) {
+        let identity = |data: &Data| (data.inputs.main.name(), data.overview.names_checksum);
+        if self.data.as_deref().map(identity) != Some(identity(&data)) {
+            self.form.forget_columns();
+            if let Input::Example(example) = data.inputs.main {
+                self.form.suggest(example);
+            }
+        }
+        self.announcement = format!("“{}” is open.", data.inputs.main.name());
+        self.data = Some(data);
+        self.refusal = None;
+        self.run = Run::Idle;
+    }
+}
+
+impl Reducible for State {
+    type Action = Action;
+
+    fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
+        let state = Rc::make_mut(&mut self);
+        match action {
+            Action::ReadingStarted(name) => state.reading.push(name),
+            Action::ReadingEnded => drop(state.reading.remove(0)),
+            Action::Loaded(data) => state.load(data),
+            Action::Refused(refusal) => state.refusal = Some(Rc::new(refusal)),
+            Action::RefusalDismissed => state.refusal = None,
+            Action::Edit(edit) => {
+                edit(&mut state.form);
+                if !state.is_running() {
+                    state.run = Run::Idle;
+                }
+            }
+            Action::RunStarted { id } => {
+                state.run = Run::Running { id };
+                state.announcement = "The analysis has started.".into();
+            }
+            Action::RunStopped { id, .. } if state.run != (Run::Running { id }) => {}
+            Action::RunStopped {
+                why: Failure::Cancelled,
+                ..
+            } => {
+                state.run = Run::Idle;
+                state.announcement = "The analysis was stopped.".into();
+            }
+            Action::RunStopped {
+                why: Failure::Error(message),
+                ..
+            } => state.run = Run::Failed(message),
+            Action::Finished(outcome) => {
+                state.run = Run::Idle;
+                state.unsaved = matches!(outcome.origin, Origin::Computed(_));
+                state.announcement = outcome.finished.document.verdict.headline.clone();
+                state.outcome = Some(outcome.into());
+                state.export_problem = None;
+            }
+            Action::Exported(exported) => {
+                state.unsaved &= exported != Ok(true);
+                state.export_problem = exported.err();
+            }
+        }
+        self
+    }
+}

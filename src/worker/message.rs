@@ -1,0 +1,230 @@
+//! What the page and the table worker say to each other. No answer grows with the table: the page
+//! asks for the part that it shows.
+
+use std::ops::Range;
+
+use js_sys::{Array, Object, Uint8Array};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::preserve;
+use wasm_bindgen::JsValue;
+use web_sys::File;
+
+use crate::analysis::Request;
+use crate::analysis::saved::Agreement;
+use crate::report::document::{Cell, Document};
+use crate::report::rows::Sort;
+use crate::simulate::Example;
+use crate::study::{GroupChoice, OutcomeChoice, Plan, Roles};
+use crate::table::{ColumnSummary, Kind, ReadOptions, Reading};
+
+pub fn to_js(message: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(message).expect("a message can be written")
+}
+
+pub fn from_js<T: DeserializeOwned>(message: JsValue) -> T {
+    serde_wasm_bindgen::from_value(message).expect("both sides are one program")
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Call {
+    pub id: u32,
+    pub command: Command,
+}
+
+/// Each command names the type of its answer.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Command {
+    /// `Result<Overview, ReadError>`. A failure leaves the previous table in place.
+    Load(Inputs, ReadOptions),
+    /// [`Window`]
+    Window {
+        rows: Range<usize>,
+        columns: Range<usize>,
+    },
+    /// `Option<usize>`: the column whose name matches best.
+    Locate(String),
+    /// [`Columns`]
+    Columns { purpose: Purpose, search: String },
+    /// [`PlanView`]
+    Plan {
+        target: Target,
+        roles: Roles,
+        search: String,
+    },
+    /// [`Finished`]. `ports` lead to the compute workers.
+    Run {
+        request: Box<Request>,
+        /// The text of the saved analysis that this run repeats.
+        repeats: Option<String>,
+        #[serde(with = "preserve")]
+        ports: Array,
+    },
+    /// `()`. The run under way is dropped, and never answered.
+    Cancel,
+    /// [`Opened`]
+    OpenSaved(#[serde(with = "preserve")] File),
+    /// `bool`: whether these are the data behind a saved analysis.
+    Matches { saved: String, inputs: Inputs },
+    /// `()`. Makes this the result that the commands below refer to.
+    Keep(Archive),
+    /// [`Rows`]
+    Rows {
+        table: String,
+        sort: Option<Sort>,
+        search: String,
+        range: Range<usize>,
+    },
+    /// [`Bytes`]
+    Export(Export),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Event {
+    Answer {
+        id: u32,
+        #[serde(with = "preserve")]
+        value: JsValue,
+    },
+    Refusal {
+        id: u32,
+        message: String,
+    },
+    Progress(Progress),
+    /// A worker's last words.
+    Panicked(String),
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub label: String,
+    /// From 0 to 1.
+    pub done: f64,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Input {
+    File(#[serde(with = "preserve")] File),
+    Example(Example),
+}
+
+impl Input {
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(file) => file.name(),
+            Self::Example(example) => example.file_name().into(),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Inputs {
+    pub main: Input,
+    pub joined: Option<Input>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub rows: usize,
+    pub columns: usize,
+    pub missing_cells: usize,
+    pub kinds: Vec<(Kind, usize)>,
+    /// Equal for tables with the same column names.
+    pub names_checksum: u32,
+    pub reading: Reading,
+}
+
+/// A rectangle of the table, as the file has it.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    pub first_row: usize,
+    pub first_column: usize,
+    pub columns: Vec<ColumnSummary>,
+    pub rows: Vec<WindowRow>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct WindowRow {
+    pub label: String,
+    /// Each cell's text, and whether it counts as missing.
+    pub cells: Vec<(String, bool)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    Group,
+    Outcome,
+    Any,
+}
+
+/// As many column names as a menu can hold, the likely ones first.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Columns {
+    pub names: Vec<String>,
+    pub likely: usize,
+    /// Whether the table has more columns than a menu holds.
+    pub needs_search: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Target {
+    Groups(GroupChoice),
+    Outcome(OutcomeChoice),
+}
+
+/// A plan whose lists of columns are cut to the first that match a search.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct PlanView {
+    pub plan: Plan,
+    pub column: String,
+    pub kind: Option<Kind>,
+    pub features: usize,
+    pub set_aside: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Bytes(#[serde(with = "preserve")] pub Uint8Array);
+
+impl PartialEq for Bytes {
+    fn eq(&self, other: &Self) -> bool {
+        Object::is(&self.0, &other.0)
+    }
+}
+
+/// A whole result, which the page holds unread so that it outlives the worker.
+pub type Archive = Bytes;
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Finished {
+    /// Without its tables' rows.
+    pub document: Document,
+    pub archive: Archive,
+    /// Set if the run repeated a saved analysis.
+    pub agreement: Option<Agreement>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Opened {
+    pub text: String,
+    pub request: Request,
+    pub finished: Finished,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Rows {
+    pub first: usize,
+    pub rows: Vec<Vec<Cell>>,
+    pub matching: usize,
+    pub total: usize,
+    pub numeric_columns: Vec<bool>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Export {
+    Report,
+    Saved,
+    /// A table, by its id.
+    Csv(String),
+    /// A figure, by its id.
+    Svg(String),
+}

@@ -1,0 +1,165 @@
+//! The table worker: what it holds, and how it answers each command.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use futures::future::{AbortHandle, abortable};
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{File, FileReaderSync};
+
+use super::message::{Call, Command, Event, Input, Inputs, Overview, to_js};
+use super::pool::WorkerPool;
+use super::result_views::{Kept, finish, open_saved, parse_saved};
+use super::table_views::TableViews;
+use super::tell_page;
+use crate::analysis::saved::Fingerprint;
+use crate::analysis::{self, Request};
+use crate::stats::random::DEFAULT_SEED;
+use crate::table::{self, ReadError, ReadOptions, Source};
+
+#[derive(Default)]
+struct Session {
+    table: Option<TableViews>,
+    result: Option<Kept>,
+    run: Option<AbortHandle>,
+}
+
+thread_local! {
+    static SESSION: RefCell<Session> = RefCell::default();
+}
+
+pub fn answer(Call { id, command }: Call) {
+    if let Some(answer) = SESSION
+        .with_borrow_mut(|session| session.obey(id, command))
+        .transpose()
+    {
+        reply(id, answer);
+    }
+}
+
+fn reply(id: u32, answer: Result<JsValue, String>) {
+    tell_page(&match answer {
+        Ok(value) => Event::Answer { id, value },
+        Err(message) => Event::Refusal { id, message },
+    });
+}
+
+impl Session {
+    /// `None` if the answer comes later.
+    fn obey(&mut self, id: u32, command: Command) -> Result<Option<JsValue>, String> {
+        Ok(Some(match command {
+            Command::Load(inputs, options) => to_js(&self.load(&inputs, &options)),
+            Command::Window { rows, columns } => to_js(&self.table()?.window(rows, columns)),
+            Command::Locate(search) => to_js(&self.table()?.locate(&search)),
+            Command::Columns { purpose, search } => to_js(&self.table()?.columns(purpose, &search)),
+            Command::Plan {
+                target,
+                roles,
+                search,
+            } => to_js(&self.table()?.plan(target, roles, &search)),
+            Command::Run {
+                request,
+                repeats,
+                ports,
+            } => {
+                self.start(id, *request, repeats, &ports)?;
+                return Ok(None);
+            }
+            Command::Cancel => {
+                self.run.take().inspect(|run| run.abort());
+                JsValue::UNDEFINED
+            }
+            Command::OpenSaved(file) => {
+                let source = read_file(&file).map_err(|error| error.message)?;
+                to_js(&open_saved(&source)?)
+            }
+            Command::Matches { saved, inputs } => {
+                let (main, joined) = sources(&inputs).map_err(|error| error.message)?;
+                to_js(&(parse_saved(&saved)?.data == Fingerprint::of(&main, joined.as_ref())))
+            }
+            Command::Keep(archive) => {
+                self.result = Some(Kept::new(&archive));
+                JsValue::UNDEFINED
+            }
+            Command::Rows {
+                table,
+                sort,
+                search,
+                range,
+            } => to_js(&self.result()?.rows(&table, sort, &search, range)?),
+            Command::Export(export) => to_js(&self.result()?.export(&export)?),
+        }))
+    }
+
+    fn table(&mut self) -> Result<&mut TableViews, String> {
+        let lost = || "The table could not be read again. Choose its file once more.".into();
+        self.table.as_mut().ok_or_else(lost)
+    }
+
+    fn result(&self) -> Result<&Kept, String> {
+        let lost = || "The result is no longer in memory. Run the analysis again.".into();
+        self.result.as_ref().ok_or_else(lost)
+    }
+
+    fn load(&mut self, inputs: &Inputs, options: &ReadOptions) -> Result<Overview, ReadError> {
+        let (main, joined) = sources(inputs)?;
+        let table = table::read(&main, joined.as_ref(), options)?;
+        let fingerprint = Fingerprint::of(&main, joined.as_ref());
+        Ok(self
+            .table
+            .insert(TableViews::new(table, fingerprint))
+            .overview())
+    }
+
+    fn start(
+        &mut self,
+        id: u32,
+        request: Request,
+        repeats: Option<String>,
+        ports: &Array,
+    ) -> Result<(), String> {
+        let views = self.table()?;
+        let (table, fingerprint) = (Rc::clone(&views.table), views.fingerprint.clone());
+        let repeats = repeats.as_deref().map(parse_saved).transpose()?;
+        let ports = ports.iter().map(JsCast::unchecked_into);
+        let pool = WorkerPool::new(ports, |progress| tell_page(&Event::Progress(progress)));
+        let (run, handle) = abortable(async move {
+            let analysis = analysis::run(&pool, &table, &request).await;
+            let finished = analysis.map(|analysis| to_js(&finish(analysis, fingerprint, repeats)));
+            reply(id, finished.map_err(|error| error.to_string()));
+        });
+        self.run = Some(handle);
+        spawn_local(async { run.await.unwrap_or_default() });
+        Ok(())
+    }
+}
+
+fn sources(inputs: &Inputs) -> Result<(Source, Option<Source>), ReadError> {
+    let source = |input: &Input| match input {
+        Input::File(file) => read_file(file),
+        Input::Example(example) => Ok(Source {
+            name: input.name(),
+            bytes: example.csv(DEFAULT_SEED).into_bytes(),
+        }),
+    };
+    Ok((
+        source(&inputs.main)?,
+        inputs.joined.as_ref().map(source).transpose()?,
+    ))
+}
+
+fn read_file(file: &File) -> Result<Source, ReadError> {
+    let name = file.name();
+    table::check_size(&name, file.size() as u64)?;
+    match FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file)) {
+        Ok(buffer) => Ok(Source {
+            name,
+            bytes: Uint8Array::new(&buffer).to_vec(),
+        }),
+        Err(_) => Err(ReadError::new(format!(
+            "“{name}” could not be opened. It may be a folder, or have changed since you chose it. Choose the file again."
+        ))),
+    }
+}
