@@ -77,6 +77,11 @@ fn swapping_the_groups_mirrors_every_result_and_json_keeps_it() {
             });
             let json = serde_json::to_string(&one).unwrap();
             assert_eq!(serde_json::from_str::<FeatureTest>(&json).unwrap(), one);
+            #[cfg(target_arch = "wasm32")]
+            assert_eq!(
+                postcard::from_bytes(&postcard::to_allocvec(&one).unwrap()),
+                Ok(one.clone())
+            );
             assert_eq!(one.groups[0], other.groups[1]);
             assert_eq!(one.result.as_ref().err(), other.result.as_ref().err());
             let (Ok(one), Ok(other)) = (one.result, other.result) else {
