@@ -67,7 +67,15 @@ pub(super) fn beta_cdf(x: f64, a: f64, b: f64) -> f64 {
 }
 
 pub(super) fn beta_quantile(p: f64, a: f64, b: f64) -> f64 {
-    p.inv_inc_beta(a, b, a.ln_beta(b))
+    let ln_beta = a.ln_beta(b);
+    let x = p.inv_inc_beta(a, b, ln_beta);
+    // The library stops at about seven digits for large shapes; one Newton step doubles them.
+    let density = libm::exp((a - 1.0) * libm::log(x) + (b - 1.0) * libm::log1p(-x) - ln_beta);
+    if density.is_normal() {
+        x - (x.inc_beta(a, b, ln_beta) - p) / density
+    } else {
+        x
+    }
 }
 
 /// The quantile of Student's t.
