@@ -1,1 +1,15 @@
-//! ARMADA.
+//! ARMADA (Muller-Gueudin and Gégout-Petit): cluster the covariates, remove each cluster's latent
+//! factors, and let eight selectors vote.
+//!
+//! Throughout, `rows` holds one covariate per row, centred and of unit length
+//! ([`question::Question::standardise`]), so that the product of two rows is their correlation.
+
+pub mod axes;
+pub mod clustering;
+pub mod factors;
+pub mod matrix;
+pub mod question;
+pub mod selectors;
+
+/// The level at which every selector votes.
+pub const LEVEL: f64 = 0.05;

@@ -1,28 +1,136 @@
 //! Ranking covariates against an outcome by ARMADA, as stages of tasks.
 
+mod clustering;
+mod describe;
+mod input;
+mod progress;
 mod result;
+mod screening;
 mod settings;
+mod voting;
 
+use ndarray::Array2;
+
+pub use input::Error;
 pub use result::*;
+pub use screening::Screening;
 pub use settings::Settings;
+pub use voting::MOST_DRAWS;
 
-use super::pool::{JobVisitor, Pool, Stopped};
-use crate::study::{Outcome, Prepared};
-
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Stopped(#[from] Stopped),
-}
+use super::pool::{JobVisitor, Pool};
+use crate::armada::LEVEL;
+use crate::armada::question::Response;
+use crate::stats::corrections::benjamini_hochberg;
+use crate::stats::design::Design;
+use crate::study::{Outcome, OutcomeValues, Prepared};
+use input::Input;
+use progress::Steps;
 
 /// Shows `visitor` every kind of job that [`run`] hands to a pool.
-pub fn visit_jobs(_visitor: &mut impl JobVisitor) {}
+pub fn visit_jobs(visitor: &mut impl JobVisitor) {
+    visitor.visit::<progress::Checkpoint>();
+    visitor.visit::<clustering::Neighbours>();
+    visitor.visit::<clustering::Subspaces>();
+    visitor.visit::<screening::Decorrelation>();
+    visitor.visit::<screening::Permutations>();
+    visitor.visit::<voting::Lasso>();
+    visitor.visit::<voting::Vsurf>();
+}
+
+/// The stages up to the p-values, without the lasso and the forests. They alone decide what is
+/// selected.
+pub async fn screen(
+    pool: &impl Pool,
+    matrix: &Array2<f64>,
+    response: Response,
+    design: Design,
+    settings: &Settings,
+    seed: u32,
+) -> Result<Screening, Error> {
+    let name = |covariate: usize| (covariate + 1).to_string();
+    let input = Input::new(matrix, name, response, design, settings, seed)?;
+    Ok(screening::run(pool, &input, &Steps::new(&input)).await?)
+}
 
 pub async fn run(
-    _pool: &impl Pool,
-    _prepared: &Prepared<Outcome>,
-    _settings: &Settings,
-    _seed: u32,
+    pool: &impl Pool,
+    prepared: &Prepared<Outcome>,
+    settings: &Settings,
+    seed: u32,
 ) -> Result<(Ranking, Patients), Error> {
-    Err(Stopped("Ranking is not available yet.".into()).into())
+    let (response, classes) = match &prepared.outcome.values {
+        OutcomeValues::Continuous(values) => (Response::Continuous(values.clone()), Vec::new()),
+        OutcomeValues::Classes { levels, codes } => {
+            let class = |(code, name): (usize, &String)| Class {
+                name: name.clone(),
+                n: codes.iter().filter(|&&own| own == code).count(),
+            };
+            let classes = levels.iter().enumerate().map(class).collect();
+            (Response::Classes(codes.clone()), classes)
+        }
+    };
+    if let Some(class) = classes.iter().find(|class: &&Class| class.n < 2) {
+        return Err(Error::LoneClass(class.name.clone()));
+    }
+    let name = |covariate: usize| prepared.coded[covariate].name.clone();
+    let design = prepared.design.clone();
+    let input = Input::new(&prepared.matrix, name, response, design, settings, seed)?;
+    let steps = Steps::new(&input);
+    let screening = screening::run(pool, &input, &steps).await?;
+    let votes = voting::run(pool, &input, &screening, &steps).await?;
+
+    let q_values = screening.q_values();
+    let unadjusted_q_values = benjamini_hochberg(&screening.unadjusted_p_values);
+    let mut cluster_of = vec![0; votes.len()];
+    for (k, members) in screening.partition.iter().enumerate() {
+        members.iter().for_each(|&j| cluster_of[j] = k + 1);
+    }
+    let effects = describe::effects(&input, &screening.adjusted);
+    let score = |j: usize| votes[j].all().into_iter().filter(|&vote| vote).count();
+    let mut order: Vec<usize> = (0..votes.len()).collect();
+    order.sort_by(|&a, &b| {
+        (score(b).cmp(&score(a)))
+            .then(screening.p_values[a].total_cmp(&screening.p_values[b]))
+            .then(screening.strengths[b].total_cmp(&screening.strengths[a]))
+    });
+    let covariate = |&j: &usize| {
+        let class = |end: usize| Some(classes[effects[j].extremes?[end]].name.clone());
+        Covariate {
+            name: name(j),
+            score: score(j),
+            q_value: q_values[j],
+            selected: q_values[j] <= LEVEL,
+            p_value: screening.p_values[j],
+            unadjusted_q_value: unadjusted_q_values[j],
+            effect: effects[j].adjusted,
+            unadjusted_effect: effects[j].unadjusted,
+            highest_in: class(0),
+            lowest_in: class(1),
+            cluster: cluster_of[j],
+            votes: votes[j],
+        }
+    };
+    let covariates: Vec<Covariate> = order.iter().map(covariate).collect();
+    let patients = describe::patients(prepared, &covariates, &order);
+    let cluster = |(members, &factors): (&Vec<usize>, &usize)| Cluster {
+        size: members.len(),
+        factors,
+    };
+    let ranking = Ranking {
+        outcome: prepared.outcome.column.clone(),
+        classes,
+        subjects: prepared.matrix.ncols(),
+        design: prepared.design.kind(),
+        method: settings.clone(),
+        covariates,
+        clusters: screening
+            .partition
+            .iter()
+            .zip(&screening.factors)
+            .map(cluster)
+            .collect(),
+        correlations: describe::correlations(&input, &screening),
+        merge_heights: screening.merge_heights,
+    };
+    Ok((ranking, patients))
 }

@@ -1,0 +1,128 @@
+//! Effects, correlations and the heat map's values: what describes a ranking without deciding it.
+
+use ndarray::{Array2, Axis};
+
+use super::input::Input;
+use super::{Correlations, Covariate, Patients, Screening};
+use crate::armada::matrix::{normalise, pick, residuals, row, slices_mut, stack};
+use crate::armada::question::Response;
+use crate::stats::linalg::{cholesky_solve, row_products};
+use crate::stats::summary::mean;
+use crate::study::{Outcome, Prepared};
+
+const CORRELATION_BINS: usize = 40;
+/// The correlations are those among at most so many evenly spaced members of each cluster.
+const MOST_CORRELATED: usize = 200;
+/// The paper's heat map shows the covariates with at least this score.
+const HEAT_MAP_SCORE: usize = 5;
+const MOST_HEAT_MAP_ROWS: usize = 50;
+
+pub(super) struct Effect {
+    pub adjusted: f64,
+    pub unadjusted: f64,
+    /// The classes with the highest and the lowest adjusted mean.
+    pub extremes: Option<[usize; 2]>,
+}
+
+/// From each covariate's regression on the outcome, within strata.
+pub(super) fn effects(input: &Input, adjusted: &Array2<f64>) -> Vec<Effect> {
+    let question = &input.question;
+    let mut terms = question.response.columns();
+    for term in &mut terms {
+        question.design.centre(term);
+        let centre = mean(term);
+        term.iter_mut().for_each(|value| *value -= centre);
+    }
+    let terms = stack(&terms, adjusted.ncols());
+    // Centred indicators sum to zero. A trace of ridge picks the class means that do so too.
+    let mut gram = row_products(terms.view(), terms.view());
+    let ridge = 1e-9 * gram.diag().iter().sum::<f64>();
+    gram.diag_mut().mapv_inplace(|squares| squares + ridge);
+    let [after, before] = [adjusted, &input.rows].map(|rows| {
+        let products = row_products(rows.view(), terms.view());
+        cholesky_solve(gram.view(), products.view()).expect("the outcome varies")
+    });
+
+    let sd = 1.0 / (question.dimensions() as f64).sqrt();
+    let effect = |j: usize| {
+        let (after, before) = (row(&after, j), row(&before, j));
+        if let Response::Continuous(_) = question.response {
+            return Effect {
+                adjusted: after[0],
+                unadjusted: before[0],
+                extremes: None,
+            };
+        }
+        let by_mean = |a: &usize, b: &usize| after[*a].total_cmp(&after[*b]);
+        let classes = || 0..after.len();
+        let extremes =
+            [classes().max_by(by_mean), classes().min_by(by_mean)].map(|k| k.unwrap_or(0));
+        let [plus, minus] = if after.len() == 2 { [0, 1] } else { extremes };
+        Effect {
+            adjusted: (after[plus] - after[minus]) / sd,
+            unadjusted: (before[plus] - before[minus]) / sd,
+            extremes: Some(extremes),
+        }
+    };
+    (0..adjusted.nrows()).map(effect).collect()
+}
+
+pub(super) fn correlations(input: &Input, screening: &Screening) -> Correlations {
+    let contrasts = input.question.observed();
+    let pairs = |members: &[usize]| members.len() as f64 * (members.len() - 1) as f64 / 2.0;
+    let all_pairs: f64 = screening
+        .partition
+        .iter()
+        .map(|members| pairs(members))
+        .sum();
+    let histogram = |rows: &Array2<f64>| {
+        let mut shares = vec![0.0; if all_pairs > 0.0 { CORRELATION_BINS } else { 0 }];
+        for members in screening
+            .partition
+            .iter()
+            .filter(|members| members.len() > 1)
+        {
+            let spacing = members.len().div_ceil(MOST_CORRELATED);
+            let sample: Vec<usize> = members.iter().copied().step_by(spacing).collect();
+            let mut rest = residuals(pick(rows, &sample).view(), contrasts.view());
+            for values in slices_mut(&mut rest) {
+                normalise(values);
+            }
+            let share = pairs(members) / pairs(&sample) / all_pairs;
+            for ((a, b), r) in row_products(rest.view(), rest.view()).indexed_iter() {
+                if a < b {
+                    let bin = ((r + 1.0) / 2.0 * CORRELATION_BINS as f64) as usize;
+                    shares[bin.min(CORRELATION_BINS - 1)] += share;
+                }
+            }
+        }
+        shares
+    };
+    Correlations {
+        before: histogram(&input.rows),
+        after: histogram(&screening.adjusted),
+    }
+}
+
+/// Only selected covariates are drawn: the best of thousands of noise covariates would make a
+/// convincing picture. `order` gives each of `covariates` its row of the prepared matrix.
+pub(super) fn patients(
+    prepared: &Prepared<Outcome>,
+    covariates: &[Covariate],
+    order: &[usize],
+) -> Patients {
+    let selected = || covariates.iter().zip(order).filter(|(c, _)| c.selected);
+    let high = selected()
+        .filter(|(c, _)| c.score >= HEAT_MAP_SCORE)
+        .count();
+    let shown = selected().take(if high > 1 { high } else { usize::MAX });
+    let (names, rows): (Vec<_>, Vec<_>) = shown
+        .take(MOST_HEAT_MAP_ROWS)
+        .map(|(covariate, &j)| (covariate.name.clone(), j))
+        .unzip();
+    Patients {
+        outcome: prepared.outcome.clone(),
+        covariates: names,
+        values: prepared.matrix.select(Axis(0), &rows),
+    }
+}

@@ -1,0 +1,147 @@
+//! What a ranking refuses, and the standardised covariates on which every stage works.
+
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use super::Settings;
+use crate::analysis::pool::Stopped;
+use crate::armada::matrix::slices_mut;
+use crate::armada::question::{Question, Response};
+use crate::stats::design::{Design, DesignKind};
+use crate::stats::ranks::NormalScores;
+
+/// Clustering takes time in proportion to the square of this.
+const MOST_COVARIATES: usize = 100_000;
+const MOST_SUBJECTS: usize = 50_000;
+const LEAST_RESIDUAL_DF: usize = 4;
+/// Each cluster's model judges every covariate.
+const MOST_CLUSTERS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+    #[error("There is no feature to rank. Include at least one column besides the outcome.")]
+    NoCovariates,
+    #[error(
+        "There are {0} features, and at most {MOST_COVARIATES} can be ranked. Leave out those that \
+         barely vary, without looking at the outcome."
+    )]
+    TooManyCovariates(usize),
+    #[error(
+        "There are {0} patients, and a ranking takes at most {MOST_SUBJECTS}. Use a random sample."
+    )]
+    TooManySubjects(usize),
+    #[error(
+        "There are too few patients: {subjects}, where this outcome and design need at least \
+         {needed}. Add patients, or use fewer classes or strata."
+    )]
+    TooFewSubjects { subjects: usize, needed: usize },
+    #[error(
+        "Only one patient is in the class “{0}”. Leave that patient out, or join the class to another."
+    )]
+    LoneClass(String),
+    #[error(
+        "The outcome does not vary among the patients who are compared with each other, so nothing \
+         can be associated with it. Choose another outcome, or other strata."
+    )]
+    ConstantOutcome,
+    #[error(
+        "“{0}” does not vary among the patients who are compared with each other. Leave it out."
+    )]
+    ConstantCovariate(String),
+    #[error(
+        "The number of clusters must be from 1 to {most}, not {asked}. Change it, or leave it automatic."
+    )]
+    Clusters { asked: usize, most: usize },
+    #[error(
+        "The number of permutations must be from {least} to {most}, not {0}.",
+        least = Settings::PERMUTATIONS.start(),
+        most = Settings::PERMUTATIONS.end()
+    )]
+    Permutations(usize),
+    #[error(
+        "The published procedure treats all rows as independent, so it cannot respect strata or \
+         pairs. Use the default procedure."
+    )]
+    PublishedDesign,
+}
+
+pub(super) struct Input<'a> {
+    /// One covariate per row, centred within strata and of unit length; normal scores by default.
+    pub rows: Arc<Array2<f64>>,
+    pub question: Question,
+    pub settings: &'a Settings,
+    pub seed: u32,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(
+        matrix: &Array2<f64>,
+        name: impl Fn(usize) -> String,
+        mut response: Response,
+        design: Design,
+        settings: &'a Settings,
+        seed: u32,
+    ) -> Result<Self, Error> {
+        let (covariates, subjects) = matrix.dim();
+        check(covariates, subjects, &design, settings)?;
+        let scores = (!settings.as_published).then(|| NormalScores::new(subjects));
+        if let Response::Continuous(values) = &mut response {
+            if let Some(scores) = &scores {
+                *values = scores.of(values);
+            }
+            Question::standardise(&design, values);
+        }
+        let question = Question::new(response, design);
+        if question.outcome_df() == 0 {
+            return Err(Error::ConstantOutcome);
+        }
+        if question.residual_df() < LEAST_RESIDUAL_DF {
+            let needed = subjects + LEAST_RESIDUAL_DF - question.residual_df();
+            return Err(Error::TooFewSubjects { subjects, needed });
+        }
+
+        let mut rows = matrix.as_standard_layout().into_owned();
+        for (covariate, values) in slices_mut(&mut rows).enumerate() {
+            if let Some(scores) = &scores {
+                let scored = scores.of(values);
+                values.copy_from_slice(&scored);
+            }
+            if !Question::standardise(&question.design, values) {
+                return Err(Error::ConstantCovariate(name(covariate)));
+            }
+        }
+        Ok(Self {
+            rows: Arc::new(rows),
+            question,
+            settings,
+            seed,
+        })
+    }
+}
+
+fn check(
+    covariates: usize,
+    subjects: usize,
+    design: &Design,
+    settings: &Settings,
+) -> Result<(), Error> {
+    let most = covariates.min(MOST_CLUSTERS);
+    if covariates == 0 {
+        Err(Error::NoCovariates)
+    } else if covariates > MOST_COVARIATES {
+        Err(Error::TooManyCovariates(covariates))
+    } else if subjects > MOST_SUBJECTS {
+        Err(Error::TooManySubjects(subjects))
+    } else if let Some(asked) = settings.clusters.filter(|k| !(1..=most).contains(k)) {
+        Err(Error::Clusters { asked, most })
+    } else if !Settings::PERMUTATIONS.contains(&settings.permutations) {
+        Err(Error::Permutations(settings.permutations))
+    } else if settings.as_published && design.kind() != DesignKind::Independent {
+        Err(Error::PublishedDesign)
+    } else {
+        Ok(())
+    }
+}

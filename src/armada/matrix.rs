@@ -1,0 +1,110 @@
+//! Small operations on matrices in standard layout.
+
+use ndarray::{Array2, ArrayView2};
+
+use crate::stats::linalg::{axpy, dot, row_products};
+
+/// The matrix product, for few and short `weights` and long `rows`, summed in a fixed order.
+pub fn product(weights: ArrayView2<f64>, rows: ArrayView2<f64>) -> Array2<f64> {
+    let mut sums = Array2::zeros((weights.nrows(), rows.ncols()));
+    add_product(&mut sums, 1.0, weights, rows);
+    sums
+}
+
+/// `rows` less the product of `weights` and `parts`.
+pub fn less(
+    rows: ArrayView2<f64>,
+    weights: ArrayView2<f64>,
+    parts: ArrayView2<f64>,
+) -> Array2<f64> {
+    let mut rest = rows.as_standard_layout().into_owned();
+    add_product(&mut rest, -1.0, weights, parts);
+    rest
+}
+
+/// `rows` less their projections on an orthonormal `basis`.
+pub fn residuals(rows: ArrayView2<f64>, basis: ArrayView2<f64>) -> Array2<f64> {
+    less(rows, row_products(rows, basis).view(), basis)
+}
+
+fn add_product(sums: &mut Array2<f64>, sign: f64, weights: ArrayView2<f64>, rows: ArrayView2<f64>) {
+    let rows = rows.as_standard_layout();
+    let rows: Vec<&[f64]> = (rows.as_slice().expect("standard layout"))
+        .chunks(rows.ncols().max(1))
+        .collect();
+    let (fours, rest) = rows.as_chunks::<4>();
+    for (sum, weights) in slices_mut(sums).zip(weights.rows()) {
+        // Four rows at a time, to load and store the sums less often.
+        for (k, [a, b, c, d]) in fours.iter().enumerate() {
+            let [wa, wb, wc, wd] = [0, 1, 2, 3].map(|i| sign * weights[4 * k + i]);
+            for ((((sum, a), b), c), d) in sum.iter_mut().zip(*a).zip(*b).zip(*c).zip(*d) {
+                *sum += (wa * a + wb * b) + (wc * c + wd * d);
+            }
+        }
+        for (k, row) in rest.iter().enumerate() {
+            axpy(sign * weights[4 * fours.len() + k], row, sum);
+        }
+    }
+}
+
+/// For each column, the sum over rows of `weight(row)` times the square of the entry.
+pub fn column_squares(matrix: &Array2<f64>, weight: impl Fn(usize) -> f64) -> Vec<f64> {
+    let mut sums = vec![0.0; matrix.ncols()];
+    for (i, row) in slices(matrix).enumerate() {
+        let weight = weight(i);
+        for (sum, value) in sums.iter_mut().zip(row) {
+            *sum += weight * value * value;
+        }
+    }
+    sums
+}
+
+/// Scales to unit length, unless the length is zero, and returns the former length.
+pub fn normalise(vector: &mut [f64]) -> f64 {
+    let length = dot(vector, vector).sqrt();
+    if length > 0.0 {
+        vector.iter_mut().for_each(|value| *value /= length);
+    }
+    length
+}
+
+/// Adds what is new in `vector` to an orthonormal `basis`, if anything is (Gram and Schmidt).
+pub fn extend_basis(basis: &mut Vec<Vec<f64>>, mut vector: Vec<f64>) {
+    normalise(&mut vector);
+    for known in basis.iter() {
+        axpy(-dot(known, &vector), known, &mut vector);
+    }
+    if normalise(&mut vector) > 1e-7 {
+        basis.push(vector);
+    }
+}
+
+pub fn stack(rows: &[Vec<f64>], width: usize) -> Array2<f64> {
+    Array2::from_shape_vec((rows.len(), width), rows.concat()).expect("rows of one width")
+}
+
+pub fn slices(matrix: &Array2<f64>) -> impl Iterator<Item = &[f64]> {
+    let values = matrix.as_slice().expect("standard layout");
+    values.chunks(matrix.ncols().max(1))
+}
+
+pub fn slices_mut(matrix: &mut Array2<f64>) -> impl Iterator<Item = &mut [f64]> {
+    let width = matrix.ncols().max(1);
+    let values = matrix.as_slice_mut().expect("standard layout");
+    values.chunks_mut(width)
+}
+
+pub fn row(matrix: &Array2<f64>, index: usize) -> &[f64] {
+    matrix.row(index).to_slice().expect("standard layout")
+}
+
+/// Subjects by covariates, from covariates by subjects, or the reverse.
+pub fn transposed(matrix: &Array2<f64>) -> Array2<f64> {
+    matrix.t().as_standard_layout().into_owned()
+}
+
+/// The chosen rows, in that order.
+pub fn pick(matrix: &Array2<f64>, chosen: &[usize]) -> Array2<f64> {
+    let values = chosen.iter().flat_map(|&index| row(matrix, index)).copied();
+    Array2::from_shape_vec((chosen.len(), matrix.ncols()), values.collect()).expect("whole rows")
+}

@@ -1,0 +1,122 @@
+//! The outcome and the design, as the subspace of subjects that the tests project onto.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use super::LEVEL;
+use super::matrix::{extend_basis, normalise, slices, stack};
+use crate::stats::design::Design;
+use crate::stats::distributions::f_tail;
+use crate::stats::linalg::dot;
+use crate::stats::summary::mean;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Response {
+    /// Each subject's class, numbered from 0 with none unused.
+    Classes(Vec<usize>),
+    Continuous(Vec<f64>),
+}
+
+impl Response {
+    /// One indicator per class, or the outcome itself.
+    pub fn columns(&self) -> Vec<Vec<f64>> {
+        match self {
+            Self::Classes(codes) => (0..=codes.iter().copied().max().unwrap_or(0))
+                .map(|class| codes.iter().map(|&code| f64::from(code == class)).collect())
+                .collect(),
+            Self::Continuous(values) => vec![values.clone()],
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Question {
+    pub response: Response,
+    pub design: Design,
+    /// The degrees of freedom of the outcome. No permutation within the design changes them.
+    outcome_df: usize,
+    /// The R² at which the F test reaches [`LEVEL`].
+    critical: f64,
+}
+
+impl Question {
+    pub fn new(response: Response, design: Design) -> Self {
+        let mut question = Self {
+            response,
+            design,
+            outcome_df: 0,
+            critical: 1.0,
+        };
+        question.outcome_df = question.observed().nrows();
+        if question.outcome_df > 0 && question.residual_df() > 0 {
+            for halving in 1..=52 {
+                let lower = question.critical - libm::ldexp(1.0, -halving);
+                if question.f_test(lower) <= LEVEL {
+                    question.critical = lower;
+                }
+            }
+        }
+        question
+    }
+
+    pub fn outcome_df(&self) -> usize {
+        self.outcome_df
+    }
+
+    /// The dimensions in which a centred covariate can vary.
+    pub fn dimensions(&self) -> usize {
+        self.design.subjects() - self.design.blocks().len()
+    }
+
+    pub fn residual_df(&self) -> usize {
+        self.dimensions() - self.outcome_df
+    }
+
+    /// The p-value of a covariate of which the outcome explains the share `r_squared`.
+    pub fn f_test(&self, r_squared: f64) -> f64 {
+        let (d, df) = (self.outcome_df as f64, self.residual_df() as f64);
+        f_tail(r_squared / d / ((1.0 - r_squared).max(0.0) / df), d, df)
+    }
+
+    /// Whether [`Self::f_test`] would exceed [`LEVEL`].
+    pub fn looks_null(&self, r_squared: f64) -> bool {
+        r_squared < self.critical
+    }
+
+    /// Centres within strata and scales to unit length. Returns false if nothing varies.
+    pub fn standardise(design: &Design, values: &mut [f64]) -> bool {
+        // A power of two rescales without rounding, and keeps the squares within range.
+        let largest = values.iter().fold(0.0, |most: f64, v| most.max(v.abs()));
+        let (_, exponent) = libm::frexp(largest);
+        values
+            .iter_mut()
+            .for_each(|v| *v = libm::ldexp(*v, -exponent));
+        design.centre(values);
+        let centre = mean(values);
+        values.iter_mut().for_each(|v| *v -= centre);
+        normalise(values) > 0.0
+    }
+
+    /// An orthonormal basis of the centred outcome, one vector per row.
+    pub fn observed(&self) -> Array2<f64> {
+        self.contrasts(0, 0)
+    }
+
+    /// The same for label set number `set`.
+    pub fn contrasts(&self, seed: u32, set: usize) -> Array2<f64> {
+        let mut basis = Vec::new();
+        for column in self.response.columns() {
+            let mut column = self.design.label_set(&column, seed, set);
+            if Self::standardise(&self.design, &mut column) {
+                extend_basis(&mut basis, column);
+            }
+        }
+        stack(&basis, self.design.subjects())
+    }
+}
+
+/// The share of a centred covariate's variance that lies along `contrasts`.
+pub fn r_squared(covariate: &[f64], contrasts: &Array2<f64>) -> f64 {
+    let along = slices(contrasts).map(|contrast| dot(contrast, covariate));
+    along.map(|a| a * a).sum::<f64>() / dot(covariate, covariate).max(f64::MIN_POSITIVE)
+}

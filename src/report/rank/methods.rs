@@ -1,0 +1,154 @@
+//! A methods paragraph, written from the settings that were used.
+
+use crate::analysis::rank::{MOST_DRAWS, Ranking};
+use crate::armada::factors::published::LARGE_CLASS;
+use crate::armada::selectors::vsurf::{
+    NESTED_FORESTS, NESTED_TREES, THRESHOLD_FORESTS, THRESHOLD_TREES,
+};
+use crate::report::document::Block;
+use crate::report::format::{count, counted};
+use crate::stats::design::DesignKind;
+
+const REFERENCES: [&str; 7] = [
+    "Muller-Gueudin A, Gégout-Petit A. A methodology to select and rank covariates in high-dimensional data under dependence.",
+    "Bastien B, Chakir H, Gégout-Petit A, Muller-Gueudin A, Shi Y (2018). A statistical methodology to select covariates in high-dimensional data under dependence.",
+    "Chavent M, Kuentz V, Liquet B, Saracco J (2012). ClustOfVar: an R package for the clustering of variables. Journal of Statistical Software 50.",
+    "Friguet C, Kloareg M, Causeur D (2009). A factor model approach to multiple testing under dependence. Journal of the American Statistical Association 104(488).",
+    "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B 57, 289-300.",
+    "Tibshirani R (1996). Regression shrinkage and selection via the lasso. Journal of the Royal Statistical Society B 58, 267-288.",
+    "Genuer R, Poggi JM, Tuleau-Malot C (2010). Variable selection using random forests. Pattern Recognition Letters 31(14), 2225-2236.",
+];
+
+pub(super) fn blocks(ranking: &Ranking) -> Vec<Block> {
+    let opening = format!(
+        "We ranked {} against {} with ARMADA (Muller-Gueudin and Gégout-Petit; Bastien et al., \
+         2018), as implemented in cohortdiff {}.",
+        counted(ranking.covariates.len(), "feature"),
+        super::outcome(ranking),
+        env!("CARGO_PKG_VERSION")
+    );
+    let sentences = [
+        opening,
+        clustering(ranking),
+        factors(ranking),
+        tests(ranking),
+        votes(ranking),
+    ];
+    vec![
+        Block::Paragraph(sentences.join(" ")),
+        Block::List(REFERENCES.map(String::from).into()),
+    ]
+}
+
+pub(super) fn settings(ranking: &Ranking) -> Vec<(String, String)> {
+    let method = &ranking.method;
+    let procedure = if method.as_published {
+        "ARMADA as published"
+    } else {
+        "ARMADA, calibrated by permutation"
+    };
+    let clusters = method.clusters.map_or("automatic".into(), count);
+    let mut settings = vec![
+        ("Procedure".into(), procedure.into()),
+        ("Clusters".into(), clusters),
+    ];
+    if !method.as_published {
+        settings.push(("Permutations".into(), count(method.permutations)));
+    }
+    settings
+}
+
+/// " within strata", or nothing for independent patients.
+fn within(ranking: &Ranking) -> &'static str {
+    match ranking.design {
+        DesignKind::Independent => "",
+        DesignKind::Stratified => " within strata",
+        DesignKind::Paired => " within patients",
+    }
+}
+
+fn clustering(ranking: &Ranking) -> String {
+    let clusters = counted(ranking.clusters.len(), "cluster");
+    let number = match (ranking.method.clusters, ranking.method.as_published) {
+        (Some(_), _) => "a number that we set",
+        (None, true) => "the number at which the merge heights levelled off",
+        (None, false) => "a number chosen by the Bayesian information criterion",
+    };
+    let hierarchy = "Without using the outcome, the features were clustered hierarchically (Chavent et al., 2012)";
+    if ranking.method.as_published {
+        return format!("{hierarchy} into {clusters}, {number}.");
+    }
+    let transformed = if ranking.classes.is_empty() {
+        "features and the outcome"
+    } else {
+        "features"
+    };
+    let centred = match within(ranking) {
+        "" => String::new(),
+        within => format!(" and centred{within}"),
+    };
+    format!(
+        "The {transformed} were transformed to normal scores{centred}. {hierarchy} and reassigned \
+         to the factor subspace that fitted them best, giving {clusters}, {number}."
+    )
+}
+
+fn factors(ranking: &Ranking) -> String {
+    let counts = || ranking.clusters.iter().map(|cluster| cluster.factors);
+    let range = match (counts().min().unwrap_or(0), counts().max().unwrap_or(0)) {
+        (_, 0) => {
+            return "No latent factor was retained, so the features were not adjusted.".into();
+        }
+        (least, most) if least == most => counted(most, "latent factor"),
+        (least, most) => format!("{least} to {most} latent factors"),
+    };
+    let rule = match ranking.method.as_published {
+        true => "the number that minimised the variance inflation",
+        false => "as many as stood out from the eigenvalues of noise",
+    };
+    format!("FAMT (Friguet et al., 2009) estimated {range} per cluster, {rule}.")
+}
+
+fn tests(ranking: &Ranking) -> String {
+    let selection =
+        "Features with a Benjamini-Hochberg (1995) q-value of at most 0.05 were selected";
+    if !ranking.method.as_published {
+        return format!(
+            "Each feature was regressed on the outcome and any factors of its cluster. The F \
+             statistic and a statistic robust to unequal variances (HC2) were each calibrated by {} \
+             permutations of the outcome{}, with the factors estimated anew each time and the \
+             permuted statistics pooled over features, and the larger p-value was kept. {selection}.",
+            count(ranking.method.permutations),
+            within(ranking)
+        );
+    }
+    let test = match ranking.classes.len() {
+        0 => "Pearson's correlation test",
+        2 => "the Wilcoxon-Mann-Whitney test",
+        _ if ranking.classes.iter().all(|class| class.n >= LARGE_CLASS) => "analysis of variance",
+        _ => "the Kruskal-Wallis test",
+    };
+    format!(
+        "Each feature, less any factors, was tested by {test}. {selection}; this procedure does not \
+         control the false discovery rate."
+    )
+}
+
+fn votes(ranking: &Ranking) -> String {
+    let published = ranking.method.as_published;
+    let family_wise = match published {
+        true => "Bonferroni's correction",
+        false => "the permutation form of Bonferroni's correction",
+    };
+    let draws = match !published && ranking.subjects > MOST_DRAWS {
+        true => format!(", each tree grown on {MOST_DRAWS} draws"),
+        false => String::new(),
+    };
+    format!(
+        "Features were ordered by the votes of eight selectors: {family_wise}, Benjamini-Hochberg, \
+         Storey's q-value, the local false discovery rate and FAMT's q-value, each at 0.05; the \
+         cross-validated lasso (Tibshirani, 1996); and the threshold ({THRESHOLD_FORESTS} forests \
+         of {THRESHOLD_TREES} trees) and interpretation ({NESTED_FORESTS} forests of \
+         {NESTED_TREES} trees per model) steps of VSURF (Genuer et al., 2010){draws}."
+    )
+}
