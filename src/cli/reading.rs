@@ -59,6 +59,15 @@ struct ReadingFlags {
     /// As --sheet, for the second table
     #[arg(long, value_name = "NAME", requires = "join")]
     join_sheet: Option<String>,
+    /// As --encoding, for the second table
+    #[arg(long, value_name = "NAME", requires = "join")]
+    join_encoding: Option<String>,
+    /// As --delimiter, for the second table
+    #[arg(long, value_name = "DELIMITER", requires = "join")]
+    join_delimiter: Option<Delimiter>,
+    /// As --features-in-rows, for the second table
+    #[arg(long, value_name = "BOOL", requires = "join", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    join_features_in_rows: Option<bool>,
     /// As --decimal, for the second table
     #[arg(long, value_name = "MARK", requires = "join")]
     join_decimal: Option<DecimalMark>,
@@ -99,7 +108,7 @@ impl ReadingFlags {
                 decimal_mark: self.join_decimal,
                 header: self.join_header_row,
                 join_key: self.join_key.clone(),
-                ..FileOptions::default()
+encoding: self.join_encoding.clone(), delimiter: self.join_delimiter, features_in_rows: self.join_features_in_rows,
             },
             missing_codes: self.missing.clone(),
             kinds: self.kind.iter().cloned().collect(),

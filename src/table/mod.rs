@@ -1,14 +1,42 @@
 //! Bytes to a typed table, with a record of how the file was read.
+//!
+//! [`read`] does it all. Its lower layers also serve files that are not tables of patients:
+//! [`decode`], [`detect_delimiter`] and [`split`] give a [`Grid`] of cells, and [`decimal_mark`]
+//! and [`Cell::number`] give their values.
 
+mod column;
+mod dates;
+mod file;
+mod findings;
+mod grid;
+mod header;
+mod join;
+mod layout;
 mod limits;
+mod names;
+mod numbers;
 mod options;
 mod record;
+#[cfg(feature = "ambers")]
+mod spss;
+mod text;
+mod typing;
+mod workbook;
 
+pub use column::*;
+pub use dates::chronology;
+pub use grid::{Cell, Grid};
 pub use limits::*;
+pub use names::*;
+pub use numbers::{decimal_mark, is_missing, parse_number};
 pub use options::*;
 pub use record::*;
+pub use text::*;
 
-use serde::{Deserialize, Serialize};
+use file::File;
+use findings::Located;
+use record::Scope;
+use typing::Typing;
 
 /// A file, or cells pasted from a spreadsheet. The format is told from the bytes, not the name.
 #[derive(Clone, Debug)]
@@ -22,57 +50,13 @@ pub struct Source {
 pub struct Table {
     columns: Vec<Column>,
     reading: Reading,
-    cells: Vec<csv::StringRecord>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Column {
-    /// Unique within the table.
-    pub name: String,
-    pub kind: Kind,
-    /// One per row, NaN where missing: the number itself, or else an index into `levels`.
-    pub values: Vec<f64>,
-    /// The distinct texts in their natural order; none for numbers.
-    pub levels: Vec<String>,
-}
-
-/// A column as the preview and `inspect` describe it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ColumnSummary {
-    pub name: String,
-    pub kind: Kind,
-    pub missing: usize,
-    pub mean: Option<f64>,
-    /// The number of levels of a category.
-    pub levels: Option<usize>,
-}
-
-impl Column {
-    pub fn summary(&self) -> ColumnSummary {
-        let present = || self.values.iter().filter(|value| !value.is_nan());
-        let count = present().count();
-        ColumnSummary {
-            name: self.name.clone(),
-            kind: self.kind,
-            missing: self.values.len() - count,
-            mean: (self.kind == Kind::Number && count > 0)
-                .then(|| present().sum::<f64>() / count as f64),
-            levels: (self.kind == Kind::Category).then_some(self.levels.len()),
-        }
-    }
-
-    /// One of `values` in words.
-    pub fn label(&self, value: f64) -> String {
-        match self.kind {
-            Kind::Number => value.to_string(),
-            _ => self.levels[value as usize].clone(),
-        }
-    }
+    /// Their fields, one file after the other, are the columns.
+    files: Vec<File>,
 }
 
 impl Table {
     pub fn rows(&self) -> usize {
-        self.cells.len()
+        self.files[0].layout.records.len()
     }
 
     pub fn columns(&self) -> &[Column] {
@@ -83,72 +67,80 @@ impl Table {
         &self.reading
     }
 
+    /// The index of a column, forgiving case and spacing.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        position_of(self.columns.iter().map(|column| &column.name), name)
+    }
+
     /// A cell as the file has it.
     pub fn text(&self, row: usize, column: usize) -> &str {
-        self.cells[row].get(column).unwrap_or_default()
+        match column.checked_sub(self.files[0].layout.fields.len()) {
+            None => self.files[0].cell(row, column).text,
+            Some(field) => self.files[1].cell(row, field).text,
+        }
     }
 
     /// Where a row is in the file: its number, or its letters if features are in rows.
     pub fn row_label(&self, row: usize) -> String {
-        (row + 2).to_string()
+        let File { grid, layout, .. } = &self.files[0];
+        match layout.features_in_rows {
+            true => grid::letters(layout.records[row]),
+            false => grid.row_number(layout.records[row]).to_string(),
+        }
     }
 }
 
 /// Reads `main`, and adds the columns of `joined` by matching identifiers.
-pub fn read(
-    main: &Source,
-    _joined: Option<&Source>,
-    _options: &ReadOptions,
-) -> Result<Table, ReadError> {
-    let failed = |error: csv::Error| ReadError::new(error.to_string());
-    let mut reader = csv::Reader::from_reader(main.bytes.as_slice());
-    let names = reader.headers().map_err(failed)?.clone();
-    let cells: Vec<_> = reader.records().collect::<Result<_, _>>().map_err(failed)?;
-    if cells.is_empty() {
-        return Err(ReadError::new(format!("“{}” is empty.", main.name)));
-    }
-    let column = |(index, name): (usize, &str)| {
-        let texts = || cells.iter().map(|row| &row[index]);
-        let numbers: Result<Vec<f64>, _> = texts().map(str::parse).collect();
-        let (kind, values, levels) =
-            numbers
-                .map(|n| (Kind::Number, n, vec![]))
-                .unwrap_or_else(|_| {
-                    let mut levels: Vec<String> = texts().map(String::from).collect();
-                    levels.sort();
-                    levels.dedup();
-                    let codes = texts()
-                        .map(|t| levels.partition_point(|l| l.as_str() < t) as f64)
-                        .collect();
-                    (Kind::Category, codes, levels)
-                });
-        Column {
-            name: name.into(),
-            kind,
-            values,
-            levels,
+pub fn read(main: &Source, joined: Option<&Source>, options: &ReadOptions) -> Result<Table, ReadError> {
+    let open = |source, is_joined| File::read(source, Scope { all: options, is_joined });
+    let (mut files, unmatched): (Vec<File>, _) = match joined {
+        None => (vec![open(main, false)?], Vec::new()),
+        Some(joined) => {
+            let mut files = [open(main, false)?, open(joined, true)?];
+            let unmatched = join::join(&mut files, options)?;
+            (files.into(), unmatched)
         }
     };
-    let columns = names.iter().enumerate().map(column).collect();
-    let main = FileReading {
-        name: main.name.clone(),
-        format: "text".into(),
-        sheets: vec![],
-        sheet: None,
-        encoding: Some("UTF-8".into()),
-        delimiter: Some(Delimiter::Comma),
-        decimal_mark: DecimalMark::Point,
-        header: Header::Row(1),
-        features_in_rows: false,
-        join_key: None,
+    let mut notices = Vec::new();
+    for file in &mut files {
+        (file.reading.header, file.reading.features_in_rows) = (file.layout.header, file.layout.features_in_rows);
+        for mut notice in file.notices.drain(..).chain(file.layout.notices.drain(..)) {
+            if joined.is_some() {
+                notice.text = format!("{}: {}", file.reading.name, notice.text);
+            }
+            notices.push(notice);
+        }
+    }
+    notices.extend(unmatched);
+    let columns = typed_columns(&files, options, &mut notices)?;
+    let reading = Reading { main: files[0].reading.clone(), joined: files.get(1).map(|file| file.reading.clone()), notices };
+    Ok(Table { columns, reading, files })
+}
+
+fn typed_columns(files: &[File], options: &ReadOptions, notices: &mut Vec<Notice>) -> Result<Vec<Column>, ReadError> {
+    let mut names: Vec<String> = files.iter().flat_map(|file| file.layout.names.clone()).collect();
+    layout::make_unique(&mut names);
+    let locate = |name: &String| {
+        position_of(names.iter(), name).ok_or_else(|| ReadError::new(format!("There is no column {}. Check its spelling, or undo that correction.", quoted(name))))
     };
-    Ok(Table {
-        columns,
-        reading: Reading {
-            main,
-            joined: None,
-            notices: vec![],
-        },
-        cells,
-    })
+    let mut stated = vec![None; names.len()];
+    for (name, &kind) in &options.kinds {
+        stated[locate(name)?] = Some(kind).filter(|&kind| kind != Kind::Empty);
+    }
+    let mut codes = Vec::new();
+    for code in &options.missing_codes {
+        codes.push((code.column.as_ref().map(locate).transpose()?, code.code.as_str()));
+    }
+
+    let fields = files.iter().flat_map(|file| (0..file.layout.fields.len()).map(move |field| (file, field)));
+    let (mut columns, mut found) = (Vec::new(), Vec::new());
+    for (index, (file, field)) in fields.enumerate() {
+        let missing_codes = codes.iter().filter(|(column, _)| column.is_none_or(|column| column == index)).map(|&(_, code)| code).collect();
+        let typing = Typing { name: &names[index], mark: file.reading.decimal_mark, stated: stated[index], missing_codes };
+        let (column, findings) = typing.column(file.field(field).collect());
+        found.extend(findings.into_iter().map(|finding| Located { file, field, column: column.name.clone(), finding }));
+        columns.push(column);
+    }
+    notices.extend(findings::notices(found, options));
+    Ok(columns)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DecimalMark, Delimiter, Header, ReadOptions};
+use super::{DecimalMark, Delimiter, FileOptions, Header, ReadOptions};
 
 /// For the preview and the terminal. It may quote cells, so it never goes into a report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,9 +85,81 @@ pub struct ReadError {
 
 impl ReadError {
     pub fn new(message: impl Into<String>) -> Self {
-        Self {
-            message: message.into(),
-            choices: Vec::new(),
-        }
+        Self::asking(message, Vec::new())
     }
+
+    pub(super) fn asking(message: impl Into<String>, choices: Vec<Choice>) -> Self {
+        Self { message: message.into(), choices }
+    }
+
+    pub(super) fn in_file(self, name: &str) -> Self {
+        Self::asking(format!("“{name}” was not read. {}", self.message), self.choices)
+    }
+}
+
+impl Notice {
+    pub(super) fn new(text: String) -> Self {
+        Self { text, warning: None, columns: Vec::new(), choices: Vec::new() }
+    }
+
+    pub(super) fn warning(self, warning: String) -> Self {
+        Self { warning: Some(warning), ..self }
+    }
+
+    pub(super) fn offering(self, choices: Vec<Choice>) -> Self {
+        Self { choices, ..self }
+    }
+}
+
+/// The options as they apply to one of the two files.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a> {
+    pub all: &'a ReadOptions,
+    pub is_joined: bool,
+}
+
+impl Scope<'_> {
+    pub fn options(&self) -> &FileOptions {
+        if self.is_joined { &self.all.joined } else { &self.all.main }
+    }
+
+    /// `flag` is the main file's, without its dashes.
+    pub fn choice(&self, label: impl Into<String>, flag: &str, change: impl FnOnce(&mut FileOptions)) -> Choice {
+        let mut options = self.all.clone();
+        change(if self.is_joined { &mut options.joined } else { &mut options.main });
+        let prefix = if self.is_joined { "join-" } else { "" };
+        Choice { label: label.into(), flag: format!("--{prefix}{flag}"), options }
+    }
+}
+
+/// An argument as it must be typed in a shell.
+pub fn shell_word(text: &str) -> String {
+    if text.chars().all(|c| c.is_alphanumeric() || "_-.=".contains(c)) {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
+/// "1 row", "2 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few of many: "a, b, c, d, e and 7 more".
+pub fn some_of(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(5).collect();
+    let last = match items.count() {
+        0 => shown.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+}
+
+/// A user's text inside a message: quoted, on one line, and cut if it is long.
+pub fn quoted(text: &str) -> String {
+    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = chars.by_ref().take(60).collect();
+    format!("“{start}{}”", if chars.next().is_some() { "…" } else { "" })
 }

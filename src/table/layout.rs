@@ -1,0 +1,224 @@
+//! Which cells of a grid are the table: its names, its records and its fields.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::grid::letters;
+use super::header::Profile;
+use super::names::tidy;
+use super::record::Scope;
+use super::{Delimiter, Grid, Header, Notice, ReadError, counted, folded, quoted, some_of};
+
+const SUMMARY_LABELS: &[&str] = &[
+    "total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "std", "stdev", "sem", "min", "max", "count",
+];
+
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    pub header: Header,
+    pub features_in_rows: bool,
+    /// The grid's row for each observation, or its column if features are in rows.
+    pub records: Vec<usize>,
+    /// The other way about, for each variable.
+    pub fields: Vec<usize>,
+    /// One per field, and unique.
+    pub names: Vec<String>,
+    pub notices: Vec<Notice>,
+}
+
+impl Layout {
+    pub fn position(&self, record: usize, field: usize) -> (usize, usize) {
+        let (record, field) = (self.records[record], self.fields[field]);
+        if self.features_in_rows { (field, record) } else { (record, field) }
+    }
+
+    pub fn find(grid: &Grid, header: Option<Header>, features_in_rows: Option<bool>, delimiter: Option<Delimiter>, scope: Scope) -> Result<Self, ReadError> {
+        if grid.rows() == 0 {
+            return Err(ReadError::new("It is empty. Export the table again, with a row of names and one row per patient."));
+        }
+        let mut finder = Finder { grid, profile: Profile::of(grid), scope, notices: Vec::new() };
+        let (header, first) = finder.header(header)?;
+        let turned = features_in_rows.unwrap_or_else(|| header.is_some_and(|row| finder.profile.has_features_in_rows(row)));
+        let subheadings = match header {
+            Some(_) if !turned => (first..grid.rows()).take(2).take_while(|&row| finder.profile.is_subheading(row)).count(),
+            _ => 0,
+        };
+        finder.left_out(first..first + subheadings, "units or further headings");
+        let rows = finder.body(header, first + subheadings, turned);
+        if rows.is_empty() {
+            return Err(ReadError::new("It has a row of names but no rows of data. Export the table again, with one row per patient."));
+        }
+        if let (Some(header), Some(delimiter)) = (header, delimiter) {
+            finder.check_widths(header, &rows, delimiter)?;
+        }
+        let heading = |column: usize| {
+            let Some(header) = header else { return "" };
+            // A merged heading leaves its name in the row below or above.
+            let above = header.checked_sub(1).filter(|&row| grid.row(row).filter(|cell| !cell.text.is_empty()).count() > 2);
+            let mut texts = (header..first + subheadings).chain(above).map(|row| grid.cell(row, column).text);
+            texts.find(|text| !text.is_empty()).unwrap_or_default()
+        };
+        let is_used = |&column: &usize| !heading(column).is_empty() || rows.iter().any(|&row| !grid.cell(row, column).text.is_empty());
+        let columns: Vec<usize> = (0..grid.width()).filter(is_used).collect();
+        if features_in_rows.is_none() {
+            finder.note_orientation(turned, rows.len());
+        }
+        let (records, fields, names) = if turned {
+            finder.turned(header, rows, &columns)?
+        } else {
+            let name = |&column: &usize| match heading(column) {
+                "" => format!("Column {}", letters(column)),
+                name => tidy(name),
+            };
+            let names = columns.iter().map(name).collect();
+            (rows, columns, names)
+        };
+        let names = finder.unique(names);
+        let header = header.map_or(Header::Absent, |row| Header::Row(grid.row_number(row)));
+        Ok(Self { header, features_in_rows: turned, records, fields, names, notices: finder.notices })
+    }
+}
+
+struct Finder<'a> {
+    grid: &'a Grid,
+    profile: Profile<'a>,
+    scope: Scope<'a>,
+    notices: Vec<Notice>,
+}
+
+type Axes = (Vec<usize>, Vec<usize>, Vec<String>);
+
+impl Finder<'_> {
+    /// The row of names, if any, and the first row below it.
+    fn header(&mut self, stated: Option<Header>) -> Result<(Option<usize>, usize), ReadError> {
+        let found = match stated {
+            Some(Header::Absent) => return Ok((None, self.profile.header().err().unwrap_or(0))),
+            Some(Header::Row(number)) => {
+                let row = (0..self.grid.rows()).find(|&row| self.grid.row_number(row) == number);
+                let row = row.ok_or_else(|| ReadError::new(format!("Row {number} is empty, so it cannot hold the names. Choose another row.")))?;
+                return Ok((Some(row), row + 1));
+            }
+            None => self.profile.header(),
+        };
+        let (Ok(row) | Err(row)) = found;
+        self.left_out(0..row, "a title or notes");
+        if found.is_ok() {
+            return Ok((Some(row), row + 1));
+        }
+        let number = self.grid.row_number(row);
+        let choice = self.scope.choice(format!("Row {number} holds the names"), &format!("header-row {number}"), |file| file.header = Some(Header::Row(number)));
+        let text = format!("Row {number} looks like data, so the columns are named by their letters.");
+        self.notices.push(Notice::new(text.clone()).warning(text).offering(vec![choice]));
+        Ok((None, row))
+    }
+
+    fn rows_in_words(&self, rows: impl IntoIterator<Item = usize>) -> Option<String> {
+        let numbers: Vec<String> = rows.into_iter().map(|row| self.grid.row_number(row).to_string()).collect();
+        let noun = if numbers.len() == 1 { "row" } else { "rows" };
+        (!numbers.is_empty()).then(|| format!("{noun} {}", some_of(numbers)))
+    }
+
+    fn left_out(&mut self, rows: impl IntoIterator<Item = usize>, what: &str) {
+        if let Some(rows) = self.rows_in_words(rows) {
+            self.notices.push(Notice::new(format!("Passed over as {what}: {rows}.")));
+        }
+    }
+
+    /// The rows from `first` on, without repeated headers, comments, totals and footnotes.
+    fn body(&mut self, header: Option<usize>, first: usize, turned: bool) -> Vec<usize> {
+        let grid = self.grid;
+        let texts = |row| grid.row(row).map(|cell| cell.text);
+        let opening = |row| grid.row(row).enumerate().find(|(_, cell)| !cell.text.is_empty()).unwrap_or_default();
+        let stands_alone = |row| self.profile.columns() > 2 && opening(row).0 + 1 == grid.row(row).len() && !opening(row).1.is_number();
+        let is_comment = |row| opening(row).1.text.starts_with("# ") && grid.row(row).len() < self.profile.columns();
+        let is_summary = |row| {
+            let (column, label) = opening(row);
+            let is_unique = || (first..grid.rows()).filter(|&other| grid.cell(other, column).text.eq_ignore_ascii_case(label.text)).count() == 1;
+            // MAX is also a gene.
+            !turned && SUMMARY_LABELS.contains(&folded(label.text).trim_end_matches(':')) && is_unique()
+        };
+        let end = (first..grid.rows()).rfind(|&row| !stands_alone(row) && !is_summary(row)).map_or(first, |row| row + 1);
+        let (extra, rows): (Vec<usize>, Vec<usize>) =
+            (first..end).partition(|&row| is_comment(row) || header.is_some_and(|header| texts(row).eq(texts(header))));
+        self.left_out(extra, "comments or repeated names");
+        self.left_out(end..grid.rows(), "totals or footnotes");
+        rows
+    }
+
+    /// A line with more cells than there are names has slipped, so its values would land in the
+    /// wrong columns.
+    fn check_widths(&mut self, header: usize, rows: &[usize], delimiter: Delimiter) -> Result<(), ReadError> {
+        let grid = self.grid;
+        let named = grid.fields(header);
+        if let Some(&row) = rows.iter().find(|&&row| grid.row(row).len() > named) {
+            return Err(ReadError::new(format!(
+                "Row {} has {}, but row {} has {}. A {} inside a cell may have split it: put that cell in quotation marks, or name every column.",
+                grid.row_number(row), counted(grid.row(row).len(), "cell"), grid.row_number(header), counted(named, "name"), delimiter.name()
+            )));
+        }
+        let short = rows.iter().copied().filter(|&row| grid.fields(row) < grid.row(header).len());
+        if let Some(rows) = self.rows_in_words(short) {
+            let text = format!("There are fewer cells than names in {rows}. The last cells were read as missing: check that no value has slipped to the left.");
+            self.notices.push(Notice::new(text.clone()).warning(text));
+        }
+        Ok(())
+    }
+
+    fn note_orientation(&mut self, turned: bool, rows: usize) {
+        let is_tall = self.profile.label_column().is_some() && rows >= 500.max(5 * self.profile.columns());
+        let (text, label) = match turned {
+            true => ("Each row was read as a feature, and each column as a patient.", "Each row is a patient"),
+            false if is_tall => ("Each row was read as a patient, but the rows may be features such as genes.", "Each row is a feature"),
+            false => return,
+        };
+        let choice = self.scope.choice(label, &format!("features-in-rows={}", !turned), |file| file.features_in_rows = Some(!turned));
+        self.notices.push(Notice::new(text.into()).offering(vec![choice]));
+    }
+
+    /// With features in rows, the row of names becomes the column of identifiers.
+    fn turned(&mut self, header: Option<usize>, rows: Vec<usize>, columns: &[usize]) -> Result<Axes, ReadError> {
+        let Some((&labels, samples @ [_, ..])) = columns.split_first() else {
+            return Err(ReadError::new("With features in rows, it needs a column of names and a column for each patient."));
+        };
+        let is_mostly_numbers = self.profile.numeric.len() > self.profile.textual.len();
+        let (annotations, samples): (Vec<usize>, Vec<usize>) =
+            samples.iter().partition(|column| is_mostly_numbers && self.profile.textual.contains(column) && !rows.iter().any(|&row| self.grid.cell(row, **column).is_number()));
+        if !annotations.is_empty() {
+            let letters = some_of(annotations.into_iter().map(letters));
+            self.notices.push(Notice::new(format!("Columns without numbers were passed over as descriptions of the features: {letters}.")));
+        }
+        let name = |&row: &usize| match self.grid.cell(row, labels).text {
+            "" => format!("Row {}", self.grid.row_number(row)),
+            name => tidy(name),
+        };
+        let names = header.map(|_| "Sample".into()).into_iter().chain(rows.iter().map(name)).collect();
+        Ok((samples, header.into_iter().chain(rows).collect(), names))
+    }
+
+    fn unique(&mut self, mut names: Vec<String>) -> Vec<String> {
+        let repeated = make_unique(&mut names);
+        if !repeated.is_empty() {
+            let repeated = some_of(repeated.iter().map(|name| quoted(name)));
+            self.notices.push(Notice::new(format!("Repeated names were numbered: {repeated}.")));
+        }
+        names
+    }
+}
+
+/// Numbers the later holders of a name, and returns their new names.
+pub(super) fn make_unique(names: &mut [String]) -> Vec<String> {
+    let mut taken: BTreeSet<String> = names.iter().cloned().collect();
+    let mut last_number = BTreeMap::<String, usize>::new();
+    let mut renamed = Vec::new();
+    for name in names {
+        let number = last_number.entry(name.clone()).or_default();
+        *number += 1;
+        if *number > 1 {
+            while !taken.insert(format!("{name} ({number})")) {
+                *number += 1;
+            }
+            *name = format!("{name} ({number})");
+            renamed.push(name.clone());
+        }
+    }
+    renamed
+}
