@@ -1,138 +1,94 @@
 //! Column roles, design checks and the prepared matrix.
 
+mod caveats;
 mod choices;
+mod impute;
 mod plan;
 mod prepared;
+mod screen;
+mod strata;
+mod subjects;
+mod suggest;
+mod survey;
+mod target;
+mod visits;
 
 pub use choices::*;
 pub use plan::*;
 pub use prepared::*;
+pub use suggest::*;
 
-use crate::stats::design::Design;
-use crate::table::{Kind, Table};
+use ndarray::Array2;
 
-/// Columns that could hold the groups, best guess first.
-pub fn group_columns(table: &Table) -> Vec<String> {
-    let columns = table.columns().iter();
-    columns
-        .filter(|c| c.kind == Kind::Category)
-        .map(|c| c.name.clone())
-        .collect()
-}
+use crate::table::Table;
+use survey::{Survey, survey};
+use target::Target;
 
-/// Columns that could be the outcome, best guess first.
-pub fn outcome_columns(table: &Table) -> Vec<String> {
-    table.columns().iter().map(|c| c.name.clone()).collect()
-}
-
+/// What [`prepare_comparison`] would use, without filling any cell.
 pub fn plan_comparison(table: &Table, choice: &GroupChoice, roles: &Roles) -> Plan {
-    let choice = OutcomeChoice {
-        column: choice.column.clone(),
-        ..Default::default()
-    };
-    plan_ranking(table, &choice, roles)
+    let mut plan = Plan::default();
+    plan.problem = Target::groups(table, choice, &mut plan).and_then(|target| survey(table, target, roles, &mut plan)).err();
+    plan
 }
 
+/// What [`prepare_ranking`] would use, without filling any cell.
 pub fn plan_ranking(table: &Table, choice: &OutcomeChoice, roles: &Roles) -> Plan {
-    match prepare_ranking(table, choice, roles, 0) {
-        Err(problem) => Plan {
-            problem: Some(problem),
-            ..Plan::default()
-        },
-        Ok(p) => Plan {
-            subjects: table.rows(),
-            features: p.features.into_iter().map(|f| f.name).collect(),
-            ..Plan::default()
-        },
+    let mut plan = Plan::default();
+    plan.problem = Target::outcome(table, choice, &mut plan).and_then(|target| survey(table, target, roles, &mut plan)).err();
+    plan
+}
+
+pub fn prepare_comparison(table: &Table, choice: &GroupChoice, roles: &Roles, seed: u32) -> Result<Prepared<Groups>, StudyError> {
+    let mut plan = Plan::default();
+    let survey = survey(table, Target::groups(table, choice, &mut plan)?, roles, &mut plan)?;
+    let groups = Groups {
+        column: table.columns()[survey.target.column].name.clone(),
+        names: [0, 1].map(|class| survey.target.classes[class].clone()),
+        is_case: survey.outcome.iter().map(|&class| class == 0.0).collect(),
+    };
+    Ok(prepare(table, survey, groups, plan.account, seed))
+}
+
+pub fn prepare_ranking(table: &Table, choice: &OutcomeChoice, roles: &Roles, seed: u32) -> Result<Prepared<Outcome>, StudyError> {
+    let mut plan = Plan::default();
+    let survey = survey(table, Target::outcome(table, choice, &mut plan)?, roles, &mut plan)?;
+    let values = match &survey.target.classes[..] {
+        [] => OutcomeValues::Continuous(survey.outcome.clone()),
+        levels => OutcomeValues::Classes { levels: levels.to_vec(), codes: survey.outcome.iter().map(|&class| class as usize).collect() },
+    };
+    let outcome = Outcome { column: table.columns()[survey.target.column].name.clone(), values, before_split: survey.before_split.clone() };
+    Ok(prepare(table, survey, outcome, plan.account, seed))
+}
+
+fn prepare<Y>(table: &Table, survey: Survey, outcome: Y, account: Account, seed: u32) -> Prepared<Y> {
+    let Survey { features, design, cohort, subject_column, .. } = survey;
+    let mut filled: Vec<Vec<f64>> = features.iter().map(|feature| feature.observed.clone()).collect();
+    impute::impute(&mut filled, &design, seed);
+
+    let (mut coded, mut cells) = (Vec::new(), Vec::with_capacity(features.len() * design.subjects()));
+    for (index, (feature, values)) in features.iter().zip(filled).enumerate() {
+        let Some(levels) = &feature.levels else {
+            coded.push(CodedColumn { name: feature.name.clone(), feature: index });
+            cells.extend(values);
+            continue;
+        };
+        // One indicator says all there is about two levels.
+        for (code, level) in levels.iter().enumerate().skip(usize::from(levels.len() == 2)) {
+            coded.push(CodedColumn { name: format!("{} = {level}", feature.name), feature: index });
+            cells.extend(values.iter().map(|&value| f64::from(value == code as f64)));
+        }
     }
-}
-
-pub fn prepare_comparison(
-    table: &Table,
-    choice: &GroupChoice,
-    roles: &Roles,
-    seed: u32,
-) -> Result<Prepared<Groups>, StudyError> {
-    let column = choice.column.clone();
-    let p = prepare_ranking(
-        table,
-        &OutcomeChoice {
-            column: column.clone(),
-            ..Default::default()
-        },
-        roles,
-        seed,
-    )?;
-    let OutcomeValues::Classes { levels, codes } = p.outcome.values else {
-        return Err(StudyError::new("The group column must have two levels."));
+    let name = |rows: &Vec<usize>| {
+        let identifier = subject_column.map(|column| table.text(rows[0], column)).filter(|text| !text.is_empty());
+        identifier.map_or_else(|| table.row_label(rows[0]), String::from)
     };
-    let names = levels
-        .try_into()
-        .map_err(|_| StudyError::new("The group column must have two levels."))?;
-    let outcome = Groups {
-        column,
-        names,
-        is_case: codes.iter().map(|&c| c == 0).collect(),
-    };
-    Ok(Prepared {
+    Prepared {
         outcome,
-        design: p.design,
-        features: p.features,
-        matrix: p.matrix,
-        coded: p.coded,
-        subject_names: p.subject_names,
-        account: p.account,
-    })
-}
-
-pub fn prepare_ranking(
-    table: &Table,
-    choice: &OutcomeChoice,
-    roles: &Roles,
-    _seed: u32,
-) -> Result<Prepared<Outcome>, StudyError> {
-    let y = table
-        .columns()
-        .iter()
-        .find(|c| c.name == choice.column)
-        .ok_or_else(|| StudyError::new("No such column."))?;
-    let values = match y.kind {
-        Kind::Number => OutcomeValues::Continuous(y.values.clone()),
-        _ => OutcomeValues::Classes {
-            levels: y.levels.clone(),
-            codes: y.values.iter().map(|&v| v as usize).collect(),
-        },
-    };
-    let features: Vec<_> = table
-        .columns()
-        .iter()
-        .filter(|c| c.kind == Kind::Number && c.name != y.name && !roles.ignore.contains(&c.name))
-        .map(|c| Feature {
-            name: c.name.clone(),
-            observed: c.values.clone(),
-            levels: None,
-        })
-        .collect();
-    Ok(Prepared {
-        outcome: Outcome {
-            column: y.name.clone(),
-            values,
-            before_split: None,
-        },
-        design: Design::independent(table.rows()),
-        matrix: ndarray::Array2::from_shape_fn((features.len(), table.rows()), |(f, s)| {
-            features[f].observed[s]
-        }),
-        coded: features
-            .iter()
-            .enumerate()
-            .map(|(feature, f)| CodedColumn {
-                name: f.name.clone(),
-                feature,
-            })
-            .collect(),
+        matrix: Array2::from_shape_vec((coded.len(), design.subjects()), cells).expect("one value per subject"),
+        subject_names: cohort.subjects.iter().map(name).collect(),
+        design,
         features,
-        subject_names: (0..table.rows()).map(|row| table.row_label(row)).collect(),
-        account: Account::default(),
-    })
+        coded,
+        account,
+    }
 }

@@ -67,6 +67,10 @@ impl StudyError {
         }
     }
 
+    pub(super) fn remedy(self, flag: &str) -> Self {
+        Self { flag: Some(flag.into()), ..self }
+    }
+
     /// The message for a terminal, with the flag.
     pub fn with_flag(&self) -> String {
         match &self.flag {

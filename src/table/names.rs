@@ -10,11 +10,11 @@ pub const GROUP_WORDS: &[&str] = &[
     "arm", "cohort", "condition", "phenotype", "disease", "treatment", "response", "responder", "case", "faller",
 ];
 const PERSON_WORDS: &[&str] = &[
-    "subject", "subjects", "subj", "sub", "sbj", "usubj", "patient", "patients", "pat", "pt", "participant",
-    "person", "individual", "volunteer", "respondent", "donor", "animal", "mouse", "rat", "child",
+    "subject", "subj", "sub", "sbj", "usubj", "patient", "pat", "pt", "participant",
+    "person", "individual", "volunteer", "respondent", "donor", "animal", "mouse", "rat",
     "proband", "sujet", "sujeto", "soggetto", "paciente", "paziente", "patienten", "mrn", "pid", "nhs", "eid",
 ];
-const RECORD_WORDS: &[&str] = &["record", "study", "case", "hospital", "chart", "medical", "unique", "redcap"];
+const RECORD_WORDS: &[&str] = &["record", "study", "case", "child", "chart", "medical", "unique", "redcap"];
 const ID_WORDS: &[&str] = &["id", "identifier", "identifiant", "uid", "uuid"];
 const NUMBER_WORDS: &[&str] = &["no", "nr", "n", "num", "number", "numéro", "nummer", "code", "name", "key"];
 
@@ -43,10 +43,10 @@ pub fn identifies(name: &str) -> Option<Identifies> {
     let count = |list: &[&str]| words.iter().filter(|word| list.contains(&word.as_str())).count();
     let [person, record, id, number] = [PERSON_WORDS, RECORD_WORDS, ID_WORDS, NUMBER_WORDS].map(count);
     let nothing_else = person + record + id + number == words.len();
-    // Alone, PT is the prothrombin time.
-    let is_abbreviation = words.len() == 1 && ["pt", "pat"].contains(&words[0].as_str());
+    // Alone, these are more often a measurement or a category: PT is the prothrombin time.
+    let is_vague = words.len() == 1 && ["pt", "pat", "sub", "nhs", "donor"].contains(&words[0].as_str());
     let starts_or_ends_with_id = [words.first()?, words.last()?].iter().any(|word| ID_WORDS.contains(&word.as_str()));
-    if nothing_else && person > 0 && !is_abbreviation {
+    if nothing_else && person > 0 && !is_vague {
         Some(Identifies::Person)
     } else if nothing_else && (id > 0 || (record > 0 && number > 0)) {
         Some(Identifies::Record)
