@@ -12,17 +12,34 @@ use crate::table::{Kind, Table, counted, few_distinct, present, quoted, some_of}
 const LEVEL: f64 = 0.05;
 
 pub(super) fn add(table: &Table, survey: &Survey, account: &mut Account) {
-    let used: BTreeSet<&String> = survey.used_columns.iter().map(|&column| &table.columns()[column].name).collect();
-    let notices = table.reading().notices.iter().filter(|notice| notice.columns.is_empty() || notice.columns.iter().any(|name| used.contains(name)));
-    account.warnings.extend(notices.filter_map(|notice| notice.warning.clone()));
+    let used: BTreeSet<&String> = survey
+        .used_columns
+        .iter()
+        .map(|&column| &table.columns()[column].name)
+        .collect();
+    let notices = table.reading().notices.iter().filter(|notice| {
+        notice.columns.is_empty() || notice.columns.iter().any(|name| used.contains(name))
+    });
+    account
+        .warnings
+        .extend(notices.filter_map(|notice| notice.warning.clone()));
 
     let gaps = |feature: &Feature| feature.observed.len() - present(&feature.observed).count();
-    let incomplete: Vec<&Feature> = survey.features.iter().filter(|feature| gaps(feature) > 0).collect();
+    let incomplete: Vec<&Feature> = survey
+        .features
+        .iter()
+        .filter(|feature| gaps(feature) > 0)
+        .collect();
     account.filled_cells = incomplete.iter().map(|feature| gaps(feature)).sum();
     if !incomplete.is_empty() {
-        let (cells, features) = (counted(account.filled_cells, "missing cell"), counted(incomplete.len(), "feature"));
+        let (cells, features) = (
+            counted(account.filled_cells, "missing cell"),
+            counted(incomplete.len(), "feature"),
+        );
         account.facts.push(format!("Filled in by predictive mean matching, without looking at the outcome: {cells} in {features}."));
-        account.warnings.extend(unequal_missingness(table, survey, &incomplete));
+        account
+            .warnings
+            .extend(unequal_missingness(table, survey, &incomplete));
     }
     account.warnings.extend(copied_rows(survey));
     if survey.cohort.subjects.iter().all(|rows| rows.len() == 1) && !survey.has_repeats {
@@ -38,29 +55,63 @@ fn unequal_missingness(table: &Table, survey: &Survey, incomplete: &[&Feature]) 
             return mann_whitney(outcome, is_missing).map_or(1.0, |test| test.p_two_sided());
         }
         let mut counts = vec![[0, 0]; classes];
-        is_missing.iter().zip(outcome).for_each(|(&missing, &class)| counts[class as usize][usize::from(missing)] += 1);
-        (classes == 2).then(|| fisher(&counts)).flatten().unwrap_or_else(|| chi_squared(&counts))
+        is_missing
+            .iter()
+            .zip(outcome)
+            .for_each(|(&missing, &class)| counts[class as usize][usize::from(missing)] += 1);
+        (classes == 2)
+            .then(|| fisher(&counts))
+            .flatten()
+            .unwrap_or_else(|| chi_squared(&counts))
     };
     let mut totals = vec![0.0; outcome.len()];
     let mut unequal = Vec::new();
     for feature in incomplete {
-        let is_missing: Vec<bool> = feature.observed.iter().map(|value| value.is_nan()).collect();
-        totals.iter_mut().zip(&is_missing).for_each(|(total, &missing)| *total += f64::from(missing));
+        let is_missing: Vec<bool> = feature
+            .observed
+            .iter()
+            .map(|value| value.is_nan())
+            .collect();
+        totals
+            .iter_mut()
+            .zip(&is_missing)
+            .for_each(|(total, &missing)| *total += f64::from(missing));
         if p_value(&is_missing) * (incomplete.len() as f64) < LEVEL / 2.0 {
             unequal.push(quoted(&feature.name));
         }
     }
     let codes: Vec<usize> = outcome.iter().map(|&class| class as usize).collect();
-    let differs_overall = classes > 0 && kruskal_wallis(&totals, &codes).is_some_and(|p| p < LEVEL / 2.0);
+    let differs_overall =
+        classes > 0 && kruskal_wallis(&totals, &codes).is_some_and(|p| p < LEVEL / 2.0);
     if unequal.is_empty() && !differs_overall {
         return None;
     }
     let share = |(class, name): (usize, &String)| {
-        let own: Vec<f64> = totals.iter().zip(&codes).filter(|&(_, &code)| code == class).map(|(&total, _)| total).collect();
-        format!("{:.1}% for {}", 100.0 * own.iter().sum::<f64>() / (own.len() * survey.features.len()) as f64, quoted(name))
+        let own: Vec<f64> = totals
+            .iter()
+            .zip(&codes)
+            .filter(|&(_, &code)| code == class)
+            .map(|(&total, _)| total)
+            .collect();
+        format!(
+            "{:.1}% for {}",
+            100.0 * own.iter().sum::<f64>() / (own.len() * survey.features.len()) as f64,
+            quoted(name)
+        )
     };
-    let shares = if classes == 0 { String::new() } else { format!(" ({})", some_of(survey.target.classes.iter().enumerate().map(share))) };
-    let features = if unequal.is_empty() { String::new() } else { format!(", most clearly in {}", some_of(unequal)) };
+    let shares = if classes == 0 {
+        String::new()
+    } else {
+        format!(
+            " ({})",
+            some_of(survey.target.classes.iter().enumerate().map(share))
+        )
+    };
+    let features = if unequal.is_empty() {
+        String::new()
+    } else {
+        format!(", most clearly in {}", some_of(unequal))
+    };
     Some(format!(
         "The share of missing cells differs with {}{shares}{features}. That is a finding of its own, and filling the cells may hide a real difference.",
         quoted(&table.columns()[survey.target.column].name)
@@ -70,24 +121,53 @@ fn unequal_missingness(table: &Table, survey: &Survey, incomplete: &[&Feature]) 
 /// Rows that agree on many measurements were probably entered twice.
 fn copied_rows(survey: &Survey) -> Option<String> {
     let subjects = survey.outcome.len();
-    let is_varied = |feature: &&Feature| few_distinct(&feature.observed, (subjects / 3).clamp(3, 50)).is_none() && present(&feature.observed).count() == subjects;
+    let is_varied = |feature: &&Feature| {
+        few_distinct(&feature.observed, (subjects / 3).clamp(3, 50)).is_none()
+            && present(&feature.observed).count() == subjects
+    };
     let varied: Vec<&Feature> = survey.features.iter().filter(is_varied).take(20).collect();
-    let fingerprint = |subject: usize| varied.iter().map(|feature| feature.observed[subject].to_bits()).collect::<Vec<_>>();
-    let copies = subjects - (0..subjects).map(fingerprint).collect::<BTreeSet<_>>().len();
+    let fingerprint = |subject: usize| {
+        varied
+            .iter()
+            .map(|feature| feature.observed[subject].to_bits())
+            .collect::<Vec<_>>()
+    };
+    let copies = subjects
+        - (0..subjects)
+            .map(fingerprint)
+            .collect::<BTreeSet<_>>()
+            .len();
     (varied.len() >= 4 && copies > 0).then(|| format!("The measurements of {} repeat those of another. Remove any that were entered twice: they overstate the evidence.", counted(copies, "row")))
 }
 
 /// Identifiers such as `S01_1` and `S01_2` whose stems behave like patients.
 fn hidden_repeats(table: &Table, survey: &Survey) -> Option<String> {
     let rows = survey.cohort.subjects.concat();
-    let column = table.columns().iter().filter(|column| column.kind == Kind::Text).take(5).find(|column| {
-        let stem = |level: &'_ str| level.rfind(['_', '-', '.', ' ']).map_or(level, |end| &level[..end]).to_owned();
-        let mut stems: Vec<String> = column.levels.iter().map(|level| stem(level)).collect();
-        stems.sort();
-        let code = |&value: &f64| if value.is_nan() { value } else { stems.partition_point(|other| *other < stem(&column.levels[value as usize])) as f64 };
-        let patients = grouped(&column.values.iter().map(code).collect::<Vec<_>>(), &rows);
-        patients.len() >= 8 && shares_outcome(&patients, &survey.target, &rows)
-    })?;
+    let column = table
+        .columns()
+        .iter()
+        .filter(|column| column.kind == Kind::Text)
+        .take(5)
+        .find(|column| {
+            let stem = |level: &'_ str| {
+                level
+                    .rfind(['_', '-', '.', ' '])
+                    .map_or(level, |end| &level[..end])
+                    .to_owned()
+            };
+            let mut stems: Vec<String> = column.levels.iter().map(|level| stem(level)).collect();
+            stems.sort();
+            let code = |&value: &f64| {
+                if value.is_nan() {
+                    value
+                } else {
+                    stems.partition_point(|other| *other < stem(&column.levels[value as usize]))
+                        as f64
+                }
+            };
+            let patients = grouped(&column.values.iter().map(code).collect::<Vec<_>>(), &rows);
+            patients.len() >= 8 && shares_outcome(&patients, &survey.target, &rows)
+        })?;
     Some(format!(
         "The values of {} suggest several rows per patient, but each row was counted as a different person. If so, the evidence is overstated: add a column that identifies the patient.",
         quoted(&column.name)

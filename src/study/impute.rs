@@ -23,8 +23,13 @@ const MAX_FITTED: usize = 1000;
 
 /// Fills every NaN. Each feature needs at least one observed value.
 pub(super) fn impute(features: &mut [Vec<f64>], design: &Design, seed: u32) {
-    let gaps: Vec<usize> = features.iter().map(|values| values.len() - present(values).count()).collect();
-    let mut incomplete: Vec<usize> = (0..features.len()).filter(|&feature| gaps[feature] > 0).collect();
+    let gaps: Vec<usize> = features
+        .iter()
+        .map(|values| values.len() - present(values).count())
+        .collect();
+    let mut incomplete: Vec<usize> = (0..features.len())
+        .filter(|&feature| gaps[feature] > 0)
+        .collect();
     if incomplete.is_empty() {
         return;
     }
@@ -34,11 +39,20 @@ pub(super) fn impute(features: &mut [Vec<f64>], design: &Design, seed: u32) {
     let mut scores = Scores::new(features, design);
     for feature in incomplete {
         let mut rng = stream(seed, "imputation", feature as u64);
-        let (recipients, mut donors): (Vec<usize>, Vec<usize>) = (0..design.subjects()).partition(|&subject| features[feature][subject].is_nan());
+        let (recipients, mut donors): (Vec<usize>, Vec<usize>) =
+            (0..design.subjects()).partition(|&subject| features[feature][subject].is_nan());
         // In random order, so that neither the fitted sample nor a tie favours the top of the file.
         shuffle(&mut rng, &mut donors);
-        let predicted = scores.predict(features, feature, &recipients, &donors[..donors.len().min(MAX_FITTED)]);
-        let ranked: Vec<usize> = order(&gather(&predicted, &donors)).into_iter().map(|place| donors[place]).collect();
+        let predicted = scores.predict(
+            features,
+            feature,
+            &recipients,
+            &donors[..donors.len().min(MAX_FITTED)],
+        );
+        let ranked: Vec<usize> = order(&gather(&predicted, &donors))
+            .into_iter()
+            .map(|place| donors[place])
+            .collect();
         let ladder = gather(&predicted, &ranked);
         for recipient in recipients {
             let donor = ranked[draw_near(&ladder, predicted[recipient], &mut rng)];
@@ -64,7 +78,8 @@ fn draw_near(ladder: &[f64], wanted: f64, rng: &mut Rng) -> usize {
         }
     }
     let drawn = ladder[start + below(rng, end - start)];
-    let ties = ladder.partition_point(|&value| value < drawn)..ladder.partition_point(|&value| value <= drawn);
+    let ties = ladder.partition_point(|&value| value < drawn)
+        ..ladder.partition_point(|&value| value <= drawn);
     ties.start + below(rng, ties.len())
 }
 
@@ -81,21 +96,48 @@ impl<'a> Scores<'a> {
     fn new(features: &[Vec<f64>], design: &'a Design) -> Self {
         let subjects = design.subjects();
         let mut stratum = vec![0; subjects];
-        let strata = if design.kind() == DesignKind::Stratified { design.blocks() } else { &[Vec::from_iter(0..subjects)] };
+        let strata = if design.kind() == DesignKind::Stratified {
+            design.blocks()
+        } else {
+            &[Vec::from_iter(0..subjects)]
+        };
         for (index, members) in strata.iter().enumerate() {
             members.iter().for_each(|&subject| stratum[subject] = index);
         }
-        let mut scores = Self { design, centred: vec![Vec::new(); features.len()], means: vec![Vec::new(); features.len()], stratum };
-        let counts: Vec<f64> = features.iter().map(|values| present(values).count() as f64).collect();
+        let mut scores = Self {
+            design,
+            centred: vec![Vec::new(); features.len()],
+            means: vec![Vec::new(); features.len()],
+            stratum,
+        };
+        let counts: Vec<f64> = features
+            .iter()
+            .map(|values| present(values).count() as f64)
+            .collect();
         for alike in order(&counts).chunk_by(|&a, &b| counts[a] == counts[b]) {
             let normal = NormalScores::new(counts[alike[0]] as usize);
             for &feature in alike {
                 let values = &features[feature];
                 let mut found = normal.of(&present(values).collect::<Vec<_>>()).into_iter();
-                let mut centred: Vec<f64> = values.iter().map(|value| if value.is_nan() { 0.0 } else { found.next().unwrap_or_default() }).collect();
+                let mut centred: Vec<f64> = values
+                    .iter()
+                    .map(|value| {
+                        if value.is_nan() {
+                            0.0
+                        } else {
+                            found.next().unwrap_or_default()
+                        }
+                    })
+                    .collect();
                 for members in strata {
-                    let observed = || members.iter().copied().filter(|&subject| !values[subject].is_nan());
-                    let mean = observed().map(|subject| centred[subject]).sum::<f64>() / observed().count().max(1) as f64;
+                    let observed = || {
+                        members
+                            .iter()
+                            .copied()
+                            .filter(|&subject| !values[subject].is_nan())
+                    };
+                    let mean = observed().map(|subject| centred[subject]).sum::<f64>()
+                        / observed().count().max(1) as f64;
                     observed().for_each(|subject| centred[subject] -= mean);
                     scores.means[feature].push(mean);
                 }
@@ -110,34 +152,74 @@ impl<'a> Scores<'a> {
     }
 
     fn copy(&mut self, feature: usize, donor: usize, recipient: usize) {
-        self.centred[feature][recipient] = self.centred[feature][donor] + self.mean(feature, donor) - self.mean(feature, recipient);
+        self.centred[feature][recipient] = self.centred[feature][donor] + self.mean(feature, donor)
+            - self.mean(feature, recipient);
     }
 
     /// In a paired design, the same patient's other value.
     fn partners(&self, feature: usize) -> Option<Vec<f64>> {
-        let mut values = (self.design.kind() == DesignKind::Paired).then(|| self.centred[feature].clone())?;
-        self.design.blocks().iter().for_each(|pair| values.swap(pair[0], pair[1]));
+        let mut values =
+            (self.design.kind() == DesignKind::Paired).then(|| self.centred[feature].clone())?;
+        self.design
+            .blocks()
+            .iter()
+            .for_each(|pair| values.swap(pair[0], pair[1]));
         Some(values)
     }
 
     /// Every subject's score by ridge regression on the features most correlated with this one.
-    fn predict(&self, features: &[Vec<f64>], feature: usize, recipients: &[usize], fitted: &[usize]) -> Vec<f64> {
+    fn predict(
+        &self,
+        features: &[Vec<f64>],
+        feature: usize,
+        recipients: &[usize],
+        fitted: &[usize],
+    ) -> Vec<f64> {
         let count = features.len();
-        let mut pool: Vec<usize> = (feature.saturating_sub(NEIGHBOURS)..count.min(feature + NEIGHBOURS + 1)).chain((0..count).step_by(count.div_ceil(SPREAD))).collect();
+        let mut pool: Vec<usize> = (feature.saturating_sub(NEIGHBOURS)
+            ..count.min(feature + NEIGHBOURS + 1))
+            .chain((0..count).step_by(count.div_ceil(SPREAD)))
+            .collect();
         pool.sort_unstable();
         pool.dedup();
         // A predictor that the recipients lack too would pull them all towards the middle.
         let sampled = &recipients[..recipients.len().min(MAX_FITTED)];
-        pool.retain(|&other| sampled.iter().filter(|&&subject| features[other][subject].is_nan()).count() * 4 <= sampled.len());
+        pool.retain(|&other| {
+            sampled
+                .iter()
+                .filter(|&&subject| features[other][subject].is_nan())
+                .count()
+                * 4
+                <= sampled.len()
+        });
         let partners = self.partners(feature);
-        let candidates: Vec<&[f64]> = pool.iter().map(|&other| &self.centred[other]).chain(&partners).map(Vec::as_slice).collect();
+        let candidates: Vec<&[f64]> = pool
+            .iter()
+            .map(|&other| &self.centred[other])
+            .chain(&partners)
+            .map(Vec::as_slice)
+            .collect();
 
         let own = &self.centred[feature];
-        let weakness: Vec<f64> = candidates.iter().map(|other| -dot(own, other).abs()).collect();
-        let chosen: Vec<&[f64]> = order(&weakness).into_iter().take(MAX_PREDICTORS.min(fitted.len() / 4)).map(|place| candidates[place]).collect();
-        let mut predicted: Vec<f64> = (0..own.len()).map(|subject| self.mean(feature, subject)).collect();
-        let sample = Array2::from_shape_fn((chosen.len(), fitted.len()), |(predictor, place)| chosen[predictor][fitted[place]]);
-        for (weight, predictor) in ridge(sample.view(), &gather(own, fitted)).into_iter().zip(chosen) {
+        let weakness: Vec<f64> = candidates
+            .iter()
+            .map(|other| -dot(own, other).abs())
+            .collect();
+        let chosen: Vec<&[f64]> = order(&weakness)
+            .into_iter()
+            .take(MAX_PREDICTORS.min(fitted.len() / 4))
+            .map(|place| candidates[place])
+            .collect();
+        let mut predicted: Vec<f64> = (0..own.len())
+            .map(|subject| self.mean(feature, subject))
+            .collect();
+        let sample = Array2::from_shape_fn((chosen.len(), fitted.len()), |(predictor, place)| {
+            chosen[predictor][fitted[place]]
+        });
+        for (weight, predictor) in ridge(sample.view(), &gather(own, fitted))
+            .into_iter()
+            .zip(chosen)
+        {
             axpy(weight, predictor, &mut predicted);
         }
         predicted
@@ -149,8 +231,12 @@ fn ridge(predictors: ArrayView2<f64>, response: &[f64]) -> Vec<f64> {
         return Vec::new();
     }
     let mut gram = row_products(predictors, predictors);
-    gram.diag_mut().map_inplace(|entry| *entry += 1.0 + 0.01 * response.len() as f64);
+    gram.diag_mut()
+        .map_inplace(|entry| *entry += 1.0 + 0.01 * response.len() as f64);
     let response = ndarray::aview1(response).insert_axis(ndarray::Axis(0));
     let weights = cholesky_solve(gram.view(), row_products(response, predictors).view());
-    weights.expect("the ridge makes the matrix positive definite").into_iter().collect()
+    weights
+        .expect("the ridge makes the matrix positive definite")
+        .into_iter()
+        .collect()
 }

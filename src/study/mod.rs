@@ -27,20 +27,34 @@ use target::Target;
 /// What [`prepare_comparison`] would use, without filling any cell.
 pub fn plan_comparison(table: &Table, choice: &GroupChoice, roles: &Roles) -> Plan {
     let mut plan = Plan::default();
-    plan.problem = Target::groups(table, choice, &mut plan).and_then(|target| survey(table, target, roles, &mut plan)).err();
+    plan.problem = Target::groups(table, choice, &mut plan)
+        .and_then(|target| survey(table, target, roles, &mut plan))
+        .err();
     plan
 }
 
 /// What [`prepare_ranking`] would use, without filling any cell.
 pub fn plan_ranking(table: &Table, choice: &OutcomeChoice, roles: &Roles) -> Plan {
     let mut plan = Plan::default();
-    plan.problem = Target::outcome(table, choice, &mut plan).and_then(|target| survey(table, target, roles, &mut plan)).err();
+    plan.problem = Target::outcome(table, choice, &mut plan)
+        .and_then(|target| survey(table, target, roles, &mut plan))
+        .err();
     plan
 }
 
-pub fn prepare_comparison(table: &Table, choice: &GroupChoice, roles: &Roles, seed: u32) -> Result<Prepared<Groups>, StudyError> {
+pub fn prepare_comparison(
+    table: &Table,
+    choice: &GroupChoice,
+    roles: &Roles,
+    seed: u32,
+) -> Result<Prepared<Groups>, StudyError> {
     let mut plan = Plan::default();
-    let survey = survey(table, Target::groups(table, choice, &mut plan)?, roles, &mut plan)?;
+    let survey = survey(
+        table,
+        Target::groups(table, choice, &mut plan)?,
+        roles,
+        &mut plan,
+    )?;
     let groups = Groups {
         column: table.columns()[survey.target.column].name.clone(),
         names: [0, 1].map(|class| survey.target.classes[class].clone()),
@@ -49,42 +63,90 @@ pub fn prepare_comparison(table: &Table, choice: &GroupChoice, roles: &Roles, se
     Ok(prepare(table, survey, groups, plan.account, seed))
 }
 
-pub fn prepare_ranking(table: &Table, choice: &OutcomeChoice, roles: &Roles, seed: u32) -> Result<Prepared<Outcome>, StudyError> {
+pub fn prepare_ranking(
+    table: &Table,
+    choice: &OutcomeChoice,
+    roles: &Roles,
+    seed: u32,
+) -> Result<Prepared<Outcome>, StudyError> {
     let mut plan = Plan::default();
-    let survey = survey(table, Target::outcome(table, choice, &mut plan)?, roles, &mut plan)?;
+    let survey = survey(
+        table,
+        Target::outcome(table, choice, &mut plan)?,
+        roles,
+        &mut plan,
+    )?;
     let values = match &survey.target.classes[..] {
         [] => OutcomeValues::Continuous(survey.outcome.clone()),
-        levels => OutcomeValues::Classes { levels: levels.to_vec(), codes: survey.outcome.iter().map(|&class| class as usize).collect() },
+        levels => OutcomeValues::Classes {
+            levels: levels.to_vec(),
+            codes: survey.outcome.iter().map(|&class| class as usize).collect(),
+        },
     };
-    let outcome = Outcome { column: table.columns()[survey.target.column].name.clone(), values, before_split: survey.before_split.clone() };
+    let outcome = Outcome {
+        column: table.columns()[survey.target.column].name.clone(),
+        values,
+        before_split: survey.before_split.clone(),
+    };
     Ok(prepare(table, survey, outcome, plan.account, seed))
 }
 
-fn prepare<Y>(table: &Table, survey: Survey, outcome: Y, account: Account, seed: u32) -> Prepared<Y> {
-    let Survey { features, design, cohort, subject_column, .. } = survey;
-    let mut filled: Vec<Vec<f64>> = features.iter().map(|feature| feature.observed.clone()).collect();
+fn prepare<Y>(
+    table: &Table,
+    survey: Survey,
+    outcome: Y,
+    account: Account,
+    seed: u32,
+) -> Prepared<Y> {
+    let Survey {
+        features,
+        design,
+        cohort,
+        subject_column,
+        ..
+    } = survey;
+    let mut filled: Vec<Vec<f64>> = features
+        .iter()
+        .map(|feature| feature.observed.clone())
+        .collect();
     impute::impute(&mut filled, &design, seed);
 
-    let (mut coded, mut cells) = (Vec::new(), Vec::with_capacity(features.len() * design.subjects()));
+    let (mut coded, mut cells) = (
+        Vec::new(),
+        Vec::with_capacity(features.len() * design.subjects()),
+    );
     for (index, (feature, values)) in features.iter().zip(filled).enumerate() {
         let Some(levels) = &feature.levels else {
-            coded.push(CodedColumn { name: feature.name.clone(), feature: index });
+            coded.push(CodedColumn {
+                name: feature.name.clone(),
+                feature: index,
+            });
             cells.extend(values);
             continue;
         };
         // One indicator says all there is about two levels.
-        for (code, level) in levels.iter().enumerate().skip(usize::from(levels.len() == 2)) {
-            coded.push(CodedColumn { name: format!("{} = {level}", feature.name), feature: index });
+        for (code, level) in levels
+            .iter()
+            .enumerate()
+            .skip(usize::from(levels.len() == 2))
+        {
+            coded.push(CodedColumn {
+                name: format!("{} = {level}", feature.name),
+                feature: index,
+            });
             cells.extend(values.iter().map(|&value| f64::from(value == code as f64)));
         }
     }
     let name = |rows: &Vec<usize>| {
-        let identifier = subject_column.map(|column| table.text(rows[0], column)).filter(|text| !text.is_empty());
+        let identifier = subject_column
+            .map(|column| table.text(rows[0], column))
+            .filter(|text| !text.is_empty());
         identifier.map_or_else(|| table.row_label(rows[0]), String::from)
     };
     Prepared {
         outcome,
-        matrix: Array2::from_shape_vec((coded.len(), design.subjects()), cells).expect("one value per subject"),
+        matrix: Array2::from_shape_vec((coded.len(), design.subjects()), cells)
+            .expect("one value per subject"),
         subject_names: cohort.subjects.iter().map(name).collect(),
         design,
         features,

@@ -68,7 +68,10 @@ impl StudyError {
     }
 
     pub(super) fn remedy(self, flag: &str) -> Self {
-        Self { flag: Some(flag.into()), ..self }
+        Self {
+            flag: Some(flag.into()),
+            ..self
+        }
     }
 
     /// The message for a terminal, with the flag.

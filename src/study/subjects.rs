@@ -3,16 +3,48 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::target::Target;
-use crate::table::{Column, Identifies, Kind, Table, chronology, distinct, has_word, identifies, present, words};
+use crate::table::{
+    Column, Identifies, Kind, Table, chronology, distinct, has_word, identifies, present, words,
+};
 
 const VISIT_WORDS: &[&str] = &[
-    "visit", "visite", "visita", "visitnum", "avisit", "timepoint", "tp", "session", "trial", "repeat", "repetition", "replicate", "rep", "wave",
-    "occasion", "period", "event", "instance", "followup",
+    "visit",
+    "visite",
+    "visita",
+    "visitnum",
+    "avisit",
+    "timepoint",
+    "tp",
+    "session",
+    "trial",
+    "repeat",
+    "repetition",
+    "replicate",
+    "rep",
+    "wave",
+    "occasion",
+    "period",
+    "event",
+    "instance",
+    "followup",
 ];
 /// These also name measurements.
 const TIME_WORDS: &[&str] = &["time", "day", "week", "month", "year"];
-const FILLER_WORDS: &[&str] = &["no", "nr", "num", "number", "id", "name", "point", "redcap", "study"];
-const FIRST_VISIT_WORDS: &[&str] = &["baseline", "bl", "screening", "pre", "before", "enrolment", "enrollment", "inclusion", "first", "initial"];
+const FILLER_WORDS: &[&str] = &[
+    "no", "nr", "num", "number", "id", "name", "point", "redcap", "study",
+];
+const FIRST_VISIT_WORDS: &[&str] = &[
+    "baseline",
+    "bl",
+    "screening",
+    "pre",
+    "before",
+    "enrolment",
+    "enrollment",
+    "inclusion",
+    "first",
+    "initial",
+];
 /// In a wide table, only these leading numeric columns could be identifiers without saying so.
 const LEADING_COLUMNS: usize = 30;
 
@@ -43,23 +75,38 @@ pub(super) fn grouped(values: &[f64], rows: &[usize]) -> Vec<Vec<usize>> {
 }
 
 pub(super) fn is_constant(values: &[f64], rows: &[usize]) -> bool {
-    let mut seen = rows.iter().map(|&row| values[row]).filter(|value| !value.is_nan());
-    seen.next().is_none_or(|first| seen.all(|value| value == first))
+    let mut seen = rows
+        .iter()
+        .map(|&row| values[row])
+        .filter(|value| !value.is_nan());
+    seen.next()
+        .is_none_or(|first| seen.all(|value| value == first))
 }
 
 /// Text or whole numbers.
 pub(super) fn could_identify(column: &Column) -> bool {
-    !matches!(column.kind, Kind::Date | Kind::Empty) && present(&column.values).all(|value| value.fract() == 0.0)
+    !matches!(column.kind, Kind::Date | Kind::Empty)
+        && present(&column.values).all(|value| value.fract() == 0.0)
 }
 
 fn is_coded(column: &Column) -> bool {
-    column.levels.iter().all(|level| level.contains(|c: char| c.is_ascii_digit()))
+    column
+        .levels
+        .iter()
+        .all(|level| level.contains(|c: char| c.is_ascii_digit()))
 }
 
 pub(super) fn detect(table: &Table, target: &Target, rows: &[usize]) -> Option<Subject> {
-    let others = || table.columns().iter().enumerate().filter(|&(index, _)| index != target.column);
+    let others = || {
+        table
+            .columns()
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| index != target.column)
+    };
     let by_name = others().filter_map(|(index, column)| {
-        let claim = identifies(&column.name).filter(|&claim| claim > Identifies::Something && could_identify(column))?;
+        let claim = identifies(&column.name)
+            .filter(|&claim| claim > Identifies::Something && could_identify(column))?;
         let patients = grouped(&column.values, rows);
         let (count, filled) = (patients.len(), patients.iter().map(Vec::len).sum::<usize>());
         let is_credible = match claim {
@@ -67,7 +114,10 @@ pub(super) fn detect(table: &Table, target: &Target, rows: &[usize]) -> Option<S
             _ => count >= 5 && count * count * 2 >= filled,
         };
         // A name is shared by chance too often to overrule a record number.
-        is_credible.then_some(((claim, !has_word(&column.name, &["name"]), count < filled), index))
+        is_credible.then_some((
+            (claim, !has_word(&column.name, &["name"]), count < filled),
+            index,
+        ))
     });
     let named = by_name.rev().max_by_key(|&(merit, _)| merit);
     let subject = |column, evidence| Subject { column, evidence };
@@ -75,9 +125,13 @@ pub(super) fn detect(table: &Table, target: &Target, rows: &[usize]) -> Option<S
         return Some(subject(column, Evidence::Name));
     }
     // A record number without repeats may only count the rows.
-    let mut unnamed = others().filter(|&(index, column)| (column.kind != Kind::Number || index < LEADING_COLUMNS) && could_identify(column));
+    let mut unnamed = others().filter(|&(index, column)| {
+        (column.kind != Kind::Number || index < LEADING_COLUMNS) && could_identify(column)
+    });
     let by_pattern = unnamed.find(|&(index, _)| behaves_like_patients(table, index, target, rows));
-    by_pattern.map(|(column, _)| subject(column, Evidence::Pattern)).or(named.map(|(_, column)| subject(column, Evidence::Name)))
+    by_pattern
+        .map(|(column, _)| subject(column, Evidence::Pattern))
+        .or(named.map(|(_, column)| subject(column, Evidence::Name)))
 }
 
 /// Codes that each occur once in both groups; or whose rows share an outcome beyond any chance, and
@@ -85,24 +139,40 @@ pub(super) fn detect(table: &Table, target: &Target, rows: &[usize]) -> Option<S
 fn behaves_like_patients(table: &Table, index: usize, target: &Target, rows: &[usize]) -> bool {
     let column = &table.columns()[index];
     let patients = grouped(&column.values, rows);
-    if patients.len() < 8 || patients.len() * 5 > rows.len() * 4 || patients.iter().map(Vec::len).sum::<usize>() * 10 < rows.len() * 9 {
+    if patients.len() < 8
+        || patients.len() * 5 > rows.len() * 4
+        || patients.iter().map(Vec::len).sum::<usize>() * 10 < rows.len() * 9
+    {
         return false;
     }
     let is_text_code = column.kind != Kind::Number && is_coded(column);
-    let pairs = patients.iter().filter(|rows| rows.len() == 2 && !is_constant(&target.values, rows)).count();
+    let pairs = patients
+        .iter()
+        .filter(|rows| rows.len() == 2 && !is_constant(&target.values, rows))
+        .count();
     if target.classes.len() == 2 && pairs * 10 >= patients.len() * 9 {
-        return is_text_code || identifies(&column.name).is_some() || has_word(&column.name, &["pair", "match", "matched", "code"]);
+        return is_text_code
+            || identifies(&column.name).is_some()
+            || has_word(&column.name, &["pair", "match", "matched", "code"]);
     }
     let is_regular = |class: &Vec<usize>| {
-        let sizes: Vec<f64> = grouped(&column.values, class).iter().map(|rows| rows.len() as f64).collect();
+        let sizes: Vec<f64> = grouped(&column.values, class)
+            .iter()
+            .map(|rows| rows.len() as f64)
+            .collect();
         let alike = grouped(&sizes, &Vec::from_iter(0..sizes.len()));
         alike.iter().any(|alike| alike.len() * 5 >= sizes.len() * 4)
     };
-    let classes = if target.classes.is_empty() { vec![rows.to_vec()] } else { grouped(&target.values, rows) };
+    let classes = if target.classes.is_empty() {
+        vec![rows.to_vec()]
+    } else {
+        grouped(&target.values, rows)
+    };
     shares_outcome(&patients, target, rows)
         && ((is_text_code && patients.len() * 10 >= rows.len())
             || (patients.len() * 3 <= rows.len() * 2 && classes.iter().all(is_regular))
-            || visit_order(table, [target.column, index], &patients).is_some_and(|order| table.columns()[order.column].kind != Kind::Date))
+            || visit_order(table, [target.column, index], &patients)
+                .is_some_and(|order| table.columns()[order.column].kind != Kind::Date))
 }
 
 /// Whether each set of rows has one outcome, which chance would give less than once in a million.
@@ -112,7 +182,11 @@ pub(super) fn shares_outcome(sets: &[Vec<usize>], target: &Target, rows: &[usize
         let share = libm::log(class.len() as f64 / rows.len() as f64);
         class.iter().for_each(|&row| log_share[row] = share);
     }
-    let log_chance: f64 = sets.iter().flat_map(|rows| &rows[1..]).map(|&row| log_share[row]).sum();
+    let log_chance: f64 = sets
+        .iter()
+        .flat_map(|rows| &rows[1..])
+        .map(|&row| log_share[row])
+        .sum();
     sets.iter().all(|rows| is_constant(&target.values, rows)) && log_chance < libm::log(1e-6)
 }
 
@@ -123,27 +197,62 @@ pub(super) struct VisitOrder {
 }
 
 /// The column that tells each patient's rows apart: one that names visits, or else a date.
-pub(super) fn visit_order(table: &Table, taken: [usize; 2], patients: &[Vec<usize>]) -> Option<VisitOrder> {
+pub(super) fn visit_order(
+    table: &Table,
+    taken: [usize; 2],
+    patients: &[Vec<usize>],
+) -> Option<VisitOrder> {
     let repeated: Vec<&Vec<usize>> = patients.iter().filter(|rows| rows.len() > 1).collect();
     let most_visits = repeated.iter().map(|rows| rows.len()).max()?;
     let names_visits = |column: &Column| {
         let mut words = words(&column.name);
         words.retain(|word| !FILLER_WORDS.contains(&word.as_str()));
-        let all_in = |list: &[&str]| !words.is_empty() && words.iter().all(|word| list.contains(&word.as_str()));
+        let all_in = |list: &[&str]| {
+            !words.is_empty() && words.iter().all(|word| list.contains(&word.as_str()))
+        };
         let starts_together = || {
-            let starts: Vec<f64> = patients.iter().map(|rows| rows.iter().map(|&row| column.values[row]).fold(f64::NAN, f64::min)).collect();
+            let starts: Vec<f64> = patients
+                .iter()
+                .map(|rows| {
+                    rows.iter()
+                        .map(|&row| column.values[row])
+                        .fold(f64::NAN, f64::min)
+                })
+                .collect();
             distinct(&starts).len() <= 2
         };
-        all_in(VISIT_WORDS) || (all_in(&[VISIT_WORDS, TIME_WORDS].concat()) && (distinct(&column.values).len() <= 2 * most_visits || starts_together()))
+        all_in(VISIT_WORDS)
+            || (all_in(&[VISIT_WORDS, TIME_WORDS].concat())
+                && (distinct(&column.values).len() <= 2 * most_visits || starts_together()))
     };
-    let tells_apart = |column: &Column| repeated.iter().filter(|rows| !is_constant(&column.values, rows)).count() * 2 > repeated.len();
-    let free = || table.columns().iter().enumerate().filter(|(index, _)| !taken.contains(index));
+    let tells_apart = |column: &Column| {
+        repeated
+            .iter()
+            .filter(|rows| !is_constant(&column.values, rows))
+            .count()
+            * 2
+            > repeated.len()
+    };
+    let free = || {
+        table
+            .columns()
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !taken.contains(index))
+    };
     let named = free().filter(|(_, column)| column.kind != Kind::Date && names_visits(column));
     let dates = free().filter(|(_, column)| column.kind == Kind::Date);
-    let mut candidates: Vec<_> = named.chain(dates).filter(|(_, column)| tells_apart(column)).filter_map(|(index, column)| Some((index, times(column)?))).collect();
+    let mut candidates: Vec<_> = named
+        .chain(dates)
+        .filter(|(_, column)| tells_apart(column))
+        .filter_map(|(index, column)| Some((index, times(column)?)))
+        .collect();
     // Labels that cannot be put in order give way to a date.
     candidates.sort_by_key(|(_, (_, is_certain))| !is_certain);
-    candidates.into_iter().next().map(|(column, (times, _))| VisitOrder { column, times })
+    candidates
+        .into_iter()
+        .next()
+        .map(|(column, (times, _))| VisitOrder { column, times })
 }
 
 /// Each row's place in time, and whether every value could be placed.
@@ -152,17 +261,54 @@ pub(super) fn times(column: &Column) -> Option<(Vec<f64>, bool)> {
         Kind::Number => return Some((column.values.clone(), true)),
         Kind::Date => {
             let moments = chronology(&column.levels)?;
-            let days = moments.iter().map(|&[year, month, day, second]| f64::from(year) * 372.0 + f64::from(month * 31 + day) + f64::from(second) / 1e5);
+            let days = moments.iter().map(|&[year, month, day, second]| {
+                f64::from(year) * 372.0 + f64::from(month * 31 + day) + f64::from(second) / 1e5
+            });
             (days.collect(), true)
         }
         _ => {
             let is_first = |level: &String| has_word(level, FIRST_VISIT_WORDS);
-            let stem = |level: &String| level.to_lowercase().replace(|c: char| c.is_ascii_digit(), "");
+            let stem = |level: &String| {
+                level
+                    .to_lowercase()
+                    .replace(|c: char| c.is_ascii_digit(), "")
+            };
             // "week 2" and "month 1" do not sort by their spelling.
-            let is_series = column.levels.iter().filter(|level| !is_first(level)).map(stem).collect::<BTreeSet<_>>().len() <= 1;
-            let place = |(index, level)| if is_first(level) { -1.0 } else if is_series { index as f64 } else { 0.0 };
-            (column.levels.iter().enumerate().map(place).collect(), is_series)
+            let is_series = column
+                .levels
+                .iter()
+                .filter(|level| !is_first(level))
+                .map(stem)
+                .collect::<BTreeSet<_>>()
+                .len()
+                <= 1;
+            let place = |(index, level)| {
+                if is_first(level) {
+                    -1.0
+                } else if is_series {
+                    index as f64
+                } else {
+                    0.0
+                }
+            };
+            (
+                column.levels.iter().enumerate().map(place).collect(),
+                is_series,
+            )
         }
     };
-    Some((column.values.iter().map(|&level| if level.is_nan() { level } else { places[level as usize] }).collect(), is_certain))
+    Some((
+        column
+            .values
+            .iter()
+            .map(|&level| {
+                if level.is_nan() {
+                    level
+                } else {
+                    places[level as usize]
+                }
+            })
+            .collect(),
+        is_certain,
+    ))
 }

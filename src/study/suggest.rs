@@ -13,7 +13,10 @@ pub fn group_columns(table: &Table) -> Vec<String> {
 
 /// Columns that could be the outcome, best guess first.
 pub fn outcome_columns(table: &Table) -> Vec<String> {
-    ranked(table, |column| levels(column).is_some() || (column.kind == Kind::Number && few_distinct(&column.values, 1).is_none()))
+    ranked(table, |column| {
+        levels(column).is_some()
+            || (column.kind == Kind::Number && few_distinct(&column.values, 1).is_none())
+    })
 }
 
 /// The number of levels, if there are few enough for groups.
@@ -30,18 +33,51 @@ fn ranked(table: &Table, fits: impl Fn(&Column) -> bool) -> Vec<String> {
     let last = table.columns().len() - 1;
     let merit = |index: usize, column: &Column| {
         let clues = [
-            (8, has_word(&column.name, GROUP_WORDS) || (column.levels.is_empty() && column.name.eq_ignore_ascii_case("y"))),
+            (
+                8,
+                has_word(&column.name, GROUP_WORDS)
+                    || (column.levels.is_empty() && column.name.eq_ignore_ascii_case("y")),
+            ),
             (4, levels(column) == Some(2)),
-            (2, column.levels.iter().any(|level| level.len() > 3 && case_likeness(level) != 0)),
-            (1, column.levels.iter().any(|level| case_likeness(level) != 0)),
+            (
+                2,
+                column
+                    .levels
+                    .iter()
+                    .any(|level| level.len() > 3 && case_likeness(level) != 0),
+            ),
+            (
+                1,
+                column.levels.iter().any(|level| case_likeness(level) != 0),
+            ),
             (2, column.kind == Kind::Category),
             (1, levels(column).is_some() && (index <= 1 || index == last)),
-            (-5, has_word(&column.name, &["sex", "gender", "site", "centre", "center", "batch", "visit"])),
+            (
+                -5,
+                has_word(
+                    &column.name,
+                    &[
+                        "sex", "gender", "site", "centre", "center", "batch", "visit",
+                    ],
+                ),
+            ),
             (-20, by_nature(column).is_some()),
         ];
-        clues.iter().filter(|(_, holds)| *holds).map(|(weight, _)| weight).sum::<i32>()
+        clues
+            .iter()
+            .filter(|(_, holds)| *holds)
+            .map(|(weight, _)| weight)
+            .sum::<i32>()
     };
-    let mut columns: Vec<(usize, &Column)> = table.columns().iter().enumerate().filter(|(_, column)| fits(column)).collect();
+    let mut columns: Vec<(usize, &Column)> = table
+        .columns()
+        .iter()
+        .enumerate()
+        .filter(|(_, column)| fits(column))
+        .collect();
     columns.sort_by_cached_key(|&(index, column)| Reverse(merit(index, column)));
-    columns.into_iter().map(|(_, column)| column.name.clone()).collect()
+    columns
+        .into_iter()
+        .map(|(_, column)| column.name.clone())
+        .collect()
 }

@@ -33,7 +33,8 @@ impl Column {
             name: self.name.clone(),
             kind: self.kind,
             missing: self.values.len() - count,
-            mean: (self.kind == Kind::Number && count > 0).then(|| present(&self.values).sum::<f64>() / count as f64),
+            mean: (self.kind == Kind::Number && count > 0)
+                .then(|| present(&self.values).sum::<f64>() / count as f64),
             levels: (self.kind == Kind::Category).then_some(self.levels.len()),
         }
     }
@@ -77,5 +78,7 @@ pub fn distinct(values: &[f64]) -> Vec<f64> {
 
 /// The smallest and the largest value; infinite if there is none.
 pub fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
+    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
+        (low.min(value), high.max(value))
+    })
 }

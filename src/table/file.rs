@@ -9,8 +9,8 @@ use super::layout::Layout;
 use super::limits::{MAX_BYTES, check_bytes};
 use super::record::Scope;
 use super::{
-    Cell, DecimalMark, Delimiter, FileReading, Grid, Header, Notice, ReadError, Source, decimal_mark, decode,
-    detect_delimiter, quoted, split, workbook,
+    Cell, DecimalMark, Delimiter, FileReading, Grid, Header, Notice, ReadError, Source,
+    decimal_mark, decode, detect_delimiter, quoted, split, workbook,
 };
 
 #[derive(Clone, Debug)]
@@ -46,7 +46,8 @@ impl File {
         let grid = match *bytes {
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
                 let book = workbook::read(&bytes, scope, &mut notices)?;
-                (reading.format, reading.sheets, reading.sheet) = (book.format.into(), book.sheets, Some(book.sheet));
+                (reading.format, reading.sheets, reading.sheet) =
+                    (book.format.into(), book.sheets, Some(book.sheet));
                 book.grid
             }
             #[cfg(feature = "ambers")]
@@ -58,7 +59,10 @@ impl File {
             _ => {
                 let (text, encoding) = decode(&bytes, scope.options().encoding.as_deref())?;
                 check_is_text(&text, scope)?;
-                let delimiter = scope.options().delimiter.unwrap_or_else(|| detect_delimiter(&text));
+                let delimiter = scope
+                    .options()
+                    .delimiter
+                    .unwrap_or_else(|| detect_delimiter(&text));
                 (reading.encoding, reading.delimiter) = (Some(encoding.into()), Some(delimiter));
                 let mut grid = split(&text, delimiter)?;
                 if lacks_corner(&grid, delimiter) {
@@ -68,9 +72,23 @@ impl File {
                 grid
             }
         };
-        let layout = Layout::find(&grid, header, scope.options().features_in_rows, reading.delimiter, scope)?;
-        let mut file = Self { grid, layout, reading, notices };
-        file.reading.decimal_mark = scope.options().decimal_mark.map_or_else(|| file.decimal_mark(scope), Ok)?;
+        let layout = Layout::find(
+            &grid,
+            header,
+            scope.options().features_in_rows,
+            reading.delimiter,
+            scope,
+        )?;
+        let mut file = Self {
+            grid,
+            layout,
+            reading,
+            notices,
+        };
+        file.reading.decimal_mark = scope
+            .options()
+            .decimal_mark
+            .map_or_else(|| file.decimal_mark(scope), Ok)?;
         Ok(file)
     }
 
@@ -91,17 +109,30 @@ impl File {
     fn decimal_mark(&self, scope: Scope) -> Result<DecimalMark, ReadError> {
         let fields = self.layout.fields.len();
         let records = 0..self.layout.records.len();
-        match decimal_mark(records.flat_map(|record| (0..fields).map(move |field| self.cell(record, field)))) {
+        match decimal_mark(
+            records.flat_map(|record| (0..fields).map(move |field| self.cell(record, field))),
+        ) {
             Ok(mark) => Ok(mark),
             // Where the comma is the decimal mark, cells are not separated by commas.
-            Err(text) if self.reading.delimiter == Some(Delimiter::Comma) && !text.contains(',') => Ok(DecimalMark::Point),
+            Err(text)
+                if self.reading.delimiter == Some(Delimiter::Comma) && !text.contains(',') =>
+            {
+                Ok(DecimalMark::Point)
+            }
             Err(text) => {
                 let choice = |mark: DecimalMark| {
                     let name = mark.name();
-                    scope.choice(format!("The decimal mark is a {name}"), &format!("decimal {name}"), |file| file.decimal_mark = Some(mark))
+                    scope.choice(
+                        format!("The decimal mark is a {name}"),
+                        &format!("decimal {name}"),
+                        |file| file.decimal_mark = Some(mark),
+                    )
                 };
                 Err(ReadError::asking(
-                    format!("The mark in {} could set off decimals or thousands, and no other cell settles it.", quoted(text)),
+                    format!(
+                        "The mark in {} could set off decimals or thousands, and no other cell settles it.",
+                        quoted(text)
+                    ),
                     [DecimalMark::Point, DecimalMark::Comma].map(choice).into(),
                 ))
             }
@@ -114,7 +145,11 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, ReadError> {
     if !bytes.starts_with(&[0x1f, 0x8b]) {
         return Ok(bytes.into());
     }
-    let damaged = |error| ReadError::new(format!("It is a damaged gzip file ({error}). Fetch or compress it again."));
+    let damaged = |error| {
+        ReadError::new(format!(
+            "It is a damaged gzip file ({error}). Fetch or compress it again."
+        ))
+    };
     let decoder = || MultiGzDecoder::new(bytes).take(MAX_BYTES + 1);
     // Measured first, so that a refusal costs no memory.
     let size = std::io::copy(&mut decoder(), &mut std::io::sink()).map_err(damaged)?;
@@ -126,16 +161,39 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, ReadError> {
 
 fn check_is_text(text: &str, scope: Scope) -> Result<(), ReadError> {
     let start = text[..text.floor_char_boundary(2000)].trim_start();
-    let share = |test: fn(&u8) -> bool| start.bytes().filter(test).count() as f64 / start.len().max(1) as f64;
-    let is_document = ["%PDF", "{\\rtf", "<?xml", "<!DOCTYPE", "<html", "<table", "{\"", "[{"].iter().any(|opening| start.starts_with(opening));
+    let share = |test: fn(&u8) -> bool| {
+        start.bytes().filter(test).count() as f64 / start.len().max(1) as f64
+    };
+    let is_document = [
+        "%PDF",
+        "{\\rtf",
+        "<?xml",
+        "<!DOCTYPE",
+        "<html",
+        "<table",
+        "{\"",
+        "[{",
+    ]
+    .iter()
+    .any(|opening| start.starts_with(opening));
     if !is_document && share(|byte| matches!(byte, 0..=8 | 14..=26)) < 0.05 {
         return Ok(());
     }
-    let choice = |label: &str| scope.choice(format!("It is {label} text"), &format!("encoding {label}"), |file| file.encoding = Some(label.into()));
+    let choice = |label: &str| {
+        scope.choice(
+            format!("It is {label} text"),
+            &format!("encoding {label}"),
+            |file| file.encoding = Some(label.into()),
+        )
+    };
     let could_be_utf16 = (0.3..0.55).contains(&share(|&byte| byte == 0));
     Err(ReadError::asking(
         "It is not a table in a known format. Save it as CSV, xlsx, xls, ods or SPSS .sav.",
-        if could_be_utf16 { ["UTF-16LE", "UTF-16BE"].map(choice).into() } else { Vec::new() },
+        if could_be_utf16 {
+            ["UTF-16LE", "UTF-16BE"].map(choice).into()
+        } else {
+            Vec::new()
+        },
     ))
 }
 
@@ -143,8 +201,12 @@ fn check_is_text(text: &str, scope: Scope) -> Result<(), ReadError> {
 fn lacks_corner(grid: &Grid, delimiter: Delimiter) -> bool {
     let mut body = 1..grid.rows();
     // With commas, every line would also be one cell too long if a column had decimal commas.
-    let has_points = |row| grid.row(row).any(|cell| cell.text.contains('.') && cell.is_number());
-    body.clone().all(|row| grid.fields(row) == grid.fields(0) + 1)
+    let has_points = |row| {
+        grid.row(row)
+            .any(|cell| cell.text.contains('.') && cell.is_number())
+    };
+    body.clone()
+        .all(|row| grid.fields(row) == grid.fields(0) + 1)
         && body.clone().any(|row| grid.row(row).len() > grid.fields(0))
         && grid.fields(0) > 1
         && (delimiter != Delimiter::Comma || body.any(has_points))

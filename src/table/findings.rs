@@ -20,9 +20,14 @@ pub(super) struct Located<'a> {
 pub(super) fn notices(mut found: Vec<Located>, options: &ReadOptions) -> Vec<Notice> {
     let mut notices = Vec::new();
     while let Some(sort) = found.first().map(|first| discriminant(&first.finding)) {
-        let alike: Vec<Located> = found.extract_if(.., |other| discriminant(&other.finding) == sort).collect();
+        let alike: Vec<Located> = found
+            .extract_if(.., |other| discriminant(&other.finding) == sort)
+            .collect();
         let (shown, rest) = alike.split_at(alike.len().min(SHOWN_OF_EACH_SORT));
-        notices.extend(shown.iter().map(|located| Notice { columns: vec![located.column.clone()], ..located.notice(options) }));
+        notices.extend(shown.iter().map(|located| Notice {
+            columns: vec![located.column.clone()],
+            ..located.notice(options)
+        }));
         notices.extend(summary(rest, options));
     }
     notices
@@ -33,32 +38,60 @@ fn summary(rest: &[Located], options: &ReadOptions) -> Option<Notice> {
     let (what, is_warning) = match first {
         Finding::Unreadable(_) => ("cells that are not numbers, read as missing", true),
         Finding::Bounded(_) => ("cells that give only a limit", false),
-        Finding::PartlyNumeric(_) => ("too many cells that are not numbers, and were read as text", true),
+        Finding::PartlyNumeric(_) => (
+            "too many cells that are not numbers, and were read as text",
+            true,
+        ),
         Finding::Merged(_) => ("several spellings of one level", false),
         Finding::LikelyCode(_) => ("a likely code for missing values, read as a number", true),
     };
     let mut columns: Vec<String> = rest.iter().map(|located| located.column.clone()).collect();
     columns.dedup();
-    let text = format!("Other columns also have {what}: {}.", some_of(columns.iter().map(|name| quoted(name))));
-    let choices = if let Finding::LikelyCode(code) = first { vec![declare(*code, None, options)] } else { Vec::new() };
-    Some(Notice { warning: is_warning.then(|| text.clone()), text, columns, choices })
+    let text = format!(
+        "Other columns also have {what}: {}.",
+        some_of(columns.iter().map(|name| quoted(name)))
+    );
+    let choices = if let Finding::LikelyCode(code) = first {
+        vec![declare(*code, None, options)]
+    } else {
+        Vec::new()
+    };
+    Some(Notice {
+        warning: is_warning.then(|| text.clone()),
+        text,
+        columns,
+        choices,
+    })
 }
 
 fn declare(code: f64, column: Option<&str>, options: &ReadOptions) -> Choice {
     let mut options = options.clone();
-    options.missing_codes.push(MissingCode { code: code.to_string(), column: column.map(String::from) });
+    options.missing_codes.push(MissingCode {
+        code: code.to_string(),
+        column: column.map(String::from),
+    });
     let (place, argument) = match column {
         Some(column) => (quoted(column), format!("{column}={code}")),
         None => ("every column".into(), code.to_string()),
     };
-    Choice { label: format!("Treat {code} as missing in {place}"), flag: format!("--missing {}", shell_word(&argument)), options }
+    Choice {
+        label: format!("Treat {code} as missing in {place}"),
+        flag: format!("--missing {}", shell_word(&argument)),
+        options,
+    }
 }
 
 impl Located<'_> {
     fn notice(&self, options: &ReadOptions) -> Notice {
         let column = quoted(&self.column);
         let address = |&row: &usize| self.file.address(row, self.field);
-        let cell = |row: &usize| format!("{} ({})", address(row), quoted(self.file.cell(*row, self.field).text));
+        let cell = |row: &usize| {
+            format!(
+                "{} ({})",
+                address(row),
+                quoted(self.file.cell(*row, self.field).text)
+            )
+        };
         match &self.finding {
             Finding::Unreadable(rows) => {
                 let (noun, verb) = if rows.len() == 1 { ("cell", "is not a number and was") } else { ("cells", "are not numbers and were") };

@@ -35,12 +35,21 @@ pub struct Cell<'a> {
 
 impl Cell<'_> {
     pub fn number(&self, mark: DecimalMark) -> Option<f64> {
-        parse_number(self.text, if self.stored_as_number { DecimalMark::Point } else { mark })
+        parse_number(
+            self.text,
+            if self.stored_as_number {
+                DecimalMark::Point
+            } else {
+                mark
+            },
+        )
     }
 
     /// With either decimal mark.
     pub fn is_number(&self) -> bool {
-        self.number(DecimalMark::Point).or_else(|| self.number(DecimalMark::Comma)).is_some()
+        self.number(DecimalMark::Point)
+            .or_else(|| self.number(DecimalMark::Comma))
+            .is_some()
     }
 }
 
@@ -66,7 +75,10 @@ impl Grid {
         }
         let index = row.first_cell + column;
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        Cell { text: &self.text[start as usize..self.ends[index] as usize], stored_as_number: self.stored[index] }
+        Cell {
+            text: &self.text[start as usize..self.ends[index] as usize],
+            stored_as_number: self.stored[index],
+        }
     }
 
     /// A row's cells, up to its last filled one.
@@ -92,12 +104,21 @@ impl Grid {
         self.rows[0].length += 1;
         self.rows[0].fields += 1;
         self.width = self.width.max(self.rows[0].length);
-        self.rows[1..].iter_mut().for_each(|row| row.first_cell += 1);
+        self.rows[1..]
+            .iter_mut()
+            .for_each(|row| row.first_cell += 1);
     }
 
     /// Cells must come in reading order. Rows count from 1 and columns from 0.
-    pub(super) fn push_text(&mut self, number: usize, column: usize, text: &str) -> Result<(), ReadError> {
-        let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control() || super::names::is_invisible(c));
+    pub(super) fn push_text(
+        &mut self,
+        number: usize,
+        column: usize,
+        text: &str,
+    ) -> Result<(), ReadError> {
+        let text = text.trim_matches(|c: char| {
+            c.is_whitespace() || c.is_control() || super::names::is_invisible(c)
+        });
         if text.is_empty() {
             return Ok(());
         }
@@ -106,27 +127,43 @@ impl Grid {
         self.end_cell(false)
     }
 
-    pub(super) fn push_number(&mut self, number: usize, column: usize, value: f64) -> Result<(), ReadError> {
+    pub(super) fn push_number(
+        &mut self,
+        number: usize,
+        column: usize,
+        value: f64,
+    ) -> Result<(), ReadError> {
         self.move_to(number, column)?;
         write!(self.text, "{value}").expect("a String takes any text");
         self.end_cell(true)
     }
 
     fn move_to(&mut self, number: usize, column: usize) -> Result<(), ReadError> {
-        let (last_number, length) = self.rows.last().map_or((0, 0), |row| (row.number, row.length));
+        let (last_number, length) = self
+            .rows
+            .last()
+            .map_or((0, 0), |row| (row.number, row.length));
         if (number, column) < (last_number, length) {
-            return Err(ReadError::new("Its cells are out of order. Open it and save it again."));
+            return Err(ReadError::new(
+                "Its cells are out of order. Open it and save it again.",
+            ));
         }
         if number > last_number || column >= self.width {
             self.width = self.width.max(column + 1);
             check_extent(number, self.width)?;
         }
         if number > last_number {
-            self.rows.push(Row { number, first_cell: self.ends.len(), length: 0, fields: 0 });
+            self.rows.push(Row {
+                number,
+                first_cell: self.ends.len(),
+                length: 0,
+                fields: 0,
+            });
         }
         let row = self.rows.last_mut().expect("rows count from 1");
         row.length = column + 1;
-        self.ends.resize(row.first_cell + column, self.text.len() as u32);
+        self.ends
+            .resize(row.first_cell + column, self.text.len() as u32);
         self.stored.resize(self.ends.len(), false);
         Ok(())
     }

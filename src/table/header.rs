@@ -9,8 +9,23 @@ use super::{Cell, Grid, has_word, identifies, is_missing};
 /// Titles and export details are looked for this far down.
 const TOP_ROWS: usize = 100;
 const FEATURE_WORDS: &[&str] = &[
-    "gene", "genes", "geneid", "probe", "probeset", "feature", "features", "protein", "metabolite", "transcript", "ensembl",
-    "analyte", "variable", "otu", "taxon", "cpg", "ref",
+    "gene",
+    "genes",
+    "geneid",
+    "probe",
+    "probeset",
+    "feature",
+    "features",
+    "protein",
+    "metabolite",
+    "transcript",
+    "ensembl",
+    "analyte",
+    "variable",
+    "otu",
+    "taxon",
+    "cpg",
+    "ref",
 ];
 
 /// What the body of the table holds, judged from a sample of its rows.
@@ -34,30 +49,52 @@ fn is_word(cell: Cell) -> bool {
 impl<'a> Profile<'a> {
     pub fn of(grid: &'a Grid) -> Self {
         let first = (grid.rows() / 3).clamp(1, TOP_ROWS).min(grid.rows() - 1);
-        let sample: Vec<usize> = (first..grid.rows()).step_by((grid.rows() - first).div_ceil(30)).collect();
+        let sample: Vec<usize> = (first..grid.rows())
+            .step_by((grid.rows() - first).div_ceil(30))
+            .collect();
         let (mut numeric, mut textual) = (Vec::new(), Vec::new());
         for column in 0..grid.width() {
             let cells = sample.iter().map(|&row| grid.cell(row, column));
             let filled = cells.clone().filter(|cell| !cell.text.is_empty()).count();
             let numbers = cells.clone().filter(|&cell| is_numeric(cell)).count();
             if filled * 3 >= sample.len() {
-                let is_numeric = numbers * 2 > filled || numbers > cells.filter(|&cell| is_word(cell)).count();
-                if is_numeric { &mut numeric } else { &mut textual }.push(column);
+                let is_numeric =
+                    numbers * 2 > filled || numbers > cells.filter(|&cell| is_word(cell)).count();
+                if is_numeric {
+                    &mut numeric
+                } else {
+                    &mut textual
+                }
+                .push(column);
             }
         }
-        Self { grid, sample, numeric, textual }
+        Self {
+            grid,
+            sample,
+            numeric,
+            textual,
+        }
     }
 
     pub fn columns(&self) -> usize {
         self.numeric.len() + self.textual.len()
     }
 
-    fn under<'s>(&'s self, row: usize, columns: &'s [usize]) -> impl Iterator<Item = Cell<'a>> + Clone + 's {
-        columns.iter().map(move |&column| self.grid.cell(row, column))
+    fn under<'s>(
+        &'s self,
+        row: usize,
+        columns: &'s [usize],
+    ) -> impl Iterator<Item = Cell<'a>> + Clone + 's {
+        columns
+            .iter()
+            .map(move |&column| self.grid.cell(row, column))
     }
 
     fn filled(&self, row: usize) -> usize {
-        self.grid.row(row).filter(|cell| !is_missing(cell.text)).count()
+        self.grid
+            .row(row)
+            .filter(|cell| !is_missing(cell.text))
+            .count()
     }
 
     fn is_wide(&self, row: usize) -> bool {
@@ -66,7 +103,9 @@ impl<'a> Profile<'a> {
 
     fn is_data(&self, row: usize) -> bool {
         let cells = self.under(row, &self.numeric);
-        self.is_wide(row) && cells.clone().filter(|&cell| is_numeric(cell)).count() > cells.filter(|&cell| is_word(cell)).count()
+        self.is_wide(row)
+            && cells.clone().filter(|&cell| is_numeric(cell)).count()
+                > cells.filter(|&cell| is_word(cell)).count()
     }
 
     /// The row of names, or else the first row of data as the error.
@@ -74,17 +113,36 @@ impl<'a> Profile<'a> {
         let top = 0..self.grid.rows().min(TOP_ROWS);
         let is_full = |&row: &usize| self.is_wide(row) && self.filled(row) + 1 >= self.columns();
         // In a narrow table, an export detail such as "Patients, 40" could pass for data.
-        let starts_data = |&row: &usize| self.is_data(row) && (self.columns() > 3 || self.filled(row) >= self.columns() || !self.gap_after(row));
+        let starts_data = |&row: &usize| {
+            self.is_data(row)
+                && (self.columns() > 3
+                    || self.filled(row) >= self.columns()
+                    || !self.gap_after(row))
+        };
         let Some(data) = top.clone().find(starts_data) else {
             return Ok(top.into_iter().find(is_full).unwrap_or(0));
         };
         let merit = |&row: &usize| {
-            let distinct = self.grid.row(row).map(|cell| cell.text).filter(|text| !is_missing(text)).collect::<BTreeSet<_>>().len();
-            let words = self.under(row, &self.numeric).filter(|&cell| is_word(cell)).count();
+            let distinct = self
+                .grid
+                .row(row)
+                .map(|cell| cell.text)
+                .filter(|text| !is_missing(text))
+                .collect::<BTreeSet<_>>()
+                .len();
+            let words = self
+                .under(row, &self.numeric)
+                .filter(|&cell| is_word(cell))
+                .count();
             // The row of a table with features in rows that names the samples may leave its corner empty.
-            (words + distinct, row > 0 && self.gap_after(row - 1), Reverse(row))
+            (
+                words + distinct,
+                row > 0 && self.gap_after(row - 1),
+                Reverse(row),
+            )
         };
-        let heads_numbers = |&row: &usize| self.is_wide(row) && self.under(row, &self.numeric).any(is_word);
+        let heads_numbers =
+            |&row: &usize| self.is_wide(row) && self.under(row, &self.numeric).any(is_word);
         match (0..data).filter(heads_numbers).max_by_key(merit) {
             Some(row) => Ok(row),
             None if self.has_numeric_names(data) => Ok(data),
@@ -99,47 +157,84 @@ impl<'a> Profile<'a> {
     /// Columns may be named by numbers, such as years or wavelengths.
     fn has_numeric_names(&self, row: usize) -> bool {
         let heads_a_category = |&column: &usize| {
-            let below: Vec<&str> = (row + 1..self.grid.rows()).map(|row| self.grid.cell(row, column).text).collect();
+            let below: Vec<&str> = (row + 1..self.grid.rows())
+                .map(|row| self.grid.cell(row, column).text)
+                .collect();
             let top = self.grid.cell(row, column).text;
-            below.iter().collect::<BTreeSet<_>>().len() * 2 <= below.len() && !below.iter().any(|text| text.eq_ignore_ascii_case(top))
+            below.iter().collect::<BTreeSet<_>>().len() * 2 <= below.len()
+                && !below.iter().any(|text| text.eq_ignore_ascii_case(top))
         };
-        let names_a_column = |cell: Cell| cell.text.is_empty() || identifies(cell.text).is_some() || has_word(cell.text, FEATURE_WORDS) || has_word(cell.text, super::GROUP_WORDS);
+        let names_a_column = |cell: Cell| {
+            cell.text.is_empty()
+                || identifies(cell.text).is_some()
+                || has_word(cell.text, FEATURE_WORDS)
+                || has_word(cell.text, super::GROUP_WORDS)
+        };
         self.under(row, &self.numeric).any(is_word)
-            || self.under(row, &self.textual).any(|cell| names_a_column(cell) && !self.recurs(row, cell.text))
+            || self
+                .under(row, &self.textual)
+                .any(|cell| names_a_column(cell) && !self.recurs(row, cell.text))
             || self.textual.iter().take(20).any(heads_a_category)
     }
 
     fn recurs(&self, row: usize, text: &str) -> bool {
-        self.sample.iter().any(|&other| other > row && self.under(other, &self.textual).any(|cell| cell.text == text))
+        self.sample.iter().any(|&other| {
+            other > row
+                && self
+                    .under(other, &self.textual)
+                    .any(|cell| cell.text == text)
+        })
     }
 
     /// Units or longer names, in a row just below the names.
     pub fn is_subheading(&self, row: usize) -> bool {
         let numeric = self.under(row, &self.numeric);
         let words = numeric.clone().filter(|&cell| is_word(cell)).count();
-        let unlabelled = self.under(row, &self.textual).all(|cell| is_missing(cell.text) || has_word(cell.text, &["unit", "units"]));
-        !self.numeric.is_empty() && !numeric.into_iter().any(is_numeric) && (unlabelled || (words >= 2 && words * 2 > self.numeric.len()))
+        let unlabelled = self
+            .under(row, &self.textual)
+            .all(|cell| is_missing(cell.text) || has_word(cell.text, &["unit", "units"]));
+        !self.numeric.is_empty()
+            && !numeric.into_iter().any(is_numeric)
+            && (unlabelled || (words >= 2 && words * 2 > self.numeric.len()))
     }
 
     /// The column that would name the features: the first, if the table is otherwise numbers.
     pub fn label_column(&self) -> Option<usize> {
         let (&first, &last) = (self.textual.first()?, self.textual.last()?);
-        let labels: BTreeSet<&str> = self.sample.iter().map(|&row| self.grid.cell(row, first).text).collect();
-        (self.numeric.len() >= 4 && last < self.numeric[0] && labels.len() * 10 >= self.sample.len() * 9).then_some(first)
+        let labels: BTreeSet<&str> = self
+            .sample
+            .iter()
+            .map(|&row| self.grid.cell(row, first).text)
+            .collect();
+        (self.numeric.len() >= 4
+            && last < self.numeric[0]
+            && labels.len() * 10 >= self.sample.len() * 9)
+            .then_some(first)
     }
 
     /// Whether the corner cell says that the rows are features, or a row holds the groups.
     pub fn has_features_in_rows(&self, header: usize) -> bool {
-        let Some(labels) = self.label_column() else { return false };
+        let Some(labels) = self.label_column() else {
+            return false;
+        };
         let holds_groups = |row: usize| {
             let label = self.grid.cell(row, labels).text;
-            let cells = self.under(row, &self.numeric).filter(|cell| !is_missing(cell.text));
-            let levels: BTreeSet<String> = cells.clone().map(|cell| cell.text.to_lowercase()).collect();
+            let cells = self
+                .under(row, &self.numeric)
+                .filter(|cell| !is_missing(cell.text));
+            let levels: BTreeSet<String> =
+                cells.clone().map(|cell| cell.text.to_lowercase()).collect();
             let is_named = !label.is_empty() && !has_word(label, &["unit", "units"]);
-            let is_groups = cells.clone().all(is_word) || (super::words(label).len() == 1 && has_word(label, super::GROUP_WORDS));
+            let is_groups = cells.clone().all(is_word)
+                || (super::words(label).len() == 1 && has_word(label, super::GROUP_WORDS));
             is_named && is_groups && (2..=cells.count() / 2).contains(&levels.len())
         };
         let rows = header + 1..self.grid.rows();
-        has_word(self.grid.cell(header, labels).text, FEATURE_WORDS) || rows.clone().take(10).chain(rows.rev().take(10)).any(holds_groups)
+        has_word(self.grid.cell(header, labels).text, FEATURE_WORDS)
+            || rows
+                .clone()
+                .take(10)
+                .chain(rows.rev().take(10))
+                .any(holds_groups)
     }
 }

@@ -6,7 +6,10 @@ use super::file::File;
 use super::layout::Layout;
 use super::limits::check_extent;
 use super::record::Scope;
-use super::{Choice, Notice, ReadError, ReadOptions, counted, folded, identifies, is_missing, quoted, shell_word, some_of};
+use super::{
+    Choice, Notice, ReadError, ReadOptions, counted, folded, identifies, is_missing, quoted,
+    shell_word, some_of,
+};
 
 /// Identifiers are looked for among the first columns, and those named like one.
 const LEADING_FIELDS: usize = 10;
@@ -23,21 +26,38 @@ impl Key {
     fn new(file: &File, field: usize) -> Self {
         let mut records = BTreeMap::<String, Vec<usize>>::new();
         let mut is_numeric = true;
-        for (record, cell) in file.field(field).enumerate().filter(|(_, cell)| !is_missing(cell.text)) {
+        for (record, cell) in file
+            .field(field)
+            .enumerate()
+            .filter(|(_, cell)| !is_missing(cell.text))
+        {
             is_numeric &= cell.is_number();
             // A spreadsheet turns 007 into 7, and R turns S-01 into S.01.
-            let key = match cell.text.strip_suffix(".0").unwrap_or(cell.text).parse::<u128>() {
+            let key = match cell
+                .text
+                .strip_suffix(".0")
+                .unwrap_or(cell.text)
+                .parse::<u128>()
+            {
                 Ok(number) => number.to_string(),
                 Err(_) => folded(cell.text).replace('-', "."),
             };
             records.entry(key).or_default().push(record);
         }
         let is_unique = records.values().all(|records| records.len() == 1);
-        Self { field, records, is_unique, is_numeric }
+        Self {
+            field,
+            records,
+            is_unique,
+            is_numeric,
+        }
     }
 
     fn shared(&self, other: &Self) -> usize {
-        self.records.keys().filter(|key| other.records.contains_key(*key)).count()
+        self.records
+            .keys()
+            .filter(|key| other.records.contains_key(*key))
+            .count()
     }
 
     /// The matching records, in the order of the first file.
@@ -54,13 +74,22 @@ impl Key {
 
 /// Keeps the rows that both files have, in step, and drops the columns that the second repeats.
 pub(super) fn join(files: &mut [File; 2], options: &ReadOptions) -> Result<Vec<Notice>, ReadError> {
-    let scopes = [false, true].map(|is_joined| Scope { all: options, is_joined });
+    let scopes = [false, true].map(|is_joined| Scope {
+        all: options,
+        is_joined,
+    });
     let mut found = find_keys(files, scopes);
     for side in 0..2 {
         if found.is_err() && scopes[side].options().features_in_rows.is_none() {
             let file = &files[side];
             let header = Some(file.layout.header);
-            if let Ok(turned) = Layout::find(&file.grid, header, Some(!file.layout.features_in_rows), file.reading.delimiter, scopes[side]) {
+            if let Ok(turned) = Layout::find(
+                &file.grid,
+                header,
+                Some(!file.layout.features_in_rows),
+                file.reading.delimiter,
+                scopes[side],
+            ) {
                 let before = std::mem::replace(&mut files[side].layout, turned);
                 match find_keys(files, scopes) {
                     Ok(keys) => found = Ok(keys),
@@ -71,20 +100,38 @@ pub(super) fn join(files: &mut [File; 2], options: &ReadOptions) -> Result<Vec<N
     }
     let keys = found?;
     let pairs = keys[0].pairs(&keys[1]);
-    check_extent(pairs.len(), files.iter().map(|file| file.layout.fields.len()).sum())?;
+    check_extent(
+        pairs.len(),
+        files.iter().map(|file| file.layout.fields.len()).sum(),
+    )?;
     let mut notices = Vec::new();
     for (side, (file, key)) in files.iter_mut().zip(&keys).enumerate() {
         let matched: BTreeSet<usize> = pairs.iter().map(|pair| pair[side]).collect();
-        let unmatched: Vec<usize> = (0..file.layout.records.len()).filter(|record| !matched.contains(record)).collect();
+        let unmatched: Vec<usize> = (0..file.layout.records.len())
+            .filter(|record| !matched.contains(record))
+            .collect();
         if !unmatched.is_empty() {
             let count = counted(unmatched.len(), "row");
-            let identifiers = some_of(unmatched.iter().map(|&record| quoted(file.cell(record, key.field).text)));
-            let text = format!("Left out for want of a match in the other file: {count} of {} ({identifiers}).", quoted(&file.reading.name));
-            let warning = format!("Left out for want of a match in the other file: {count} of the {} file.", ["first", "second"][side]);
+            let identifiers = some_of(
+                unmatched
+                    .iter()
+                    .map(|&record| quoted(file.cell(record, key.field).text)),
+            );
+            let text = format!(
+                "Left out for want of a match in the other file: {count} of {} ({identifiers}).",
+                quoted(&file.reading.name)
+            );
+            let warning = format!(
+                "Left out for want of a match in the other file: {count} of the {} file.",
+                ["first", "second"][side]
+            );
             notices.push(Notice::new(text).warning(warning));
         }
         file.reading.join_key = Some(file.layout.names[key.field].clone());
-        file.layout.records = pairs.iter().map(|pair| file.layout.records[pair[side]]).collect();
+        file.layout.records = pairs
+            .iter()
+            .map(|pair| file.layout.records[pair[side]])
+            .collect();
     }
     drop_repeated_fields(files, keys[1].field);
     Ok(notices)
@@ -94,36 +141,82 @@ fn drop_repeated_fields([main, joined]: &mut [File; 2], key: usize) {
     let main_fields: BTreeMap<&String, usize> = main.layout.names.iter().zip(0..).collect();
     let is_copy = |field: usize| {
         let twin = main_fields.get(&joined.layout.names[field]);
-        twin.is_some_and(|&twin| field == key || main.field(twin).zip(joined.field(field)).all(|(a, b)| a.text == b.text))
+        twin.is_some_and(|&twin| {
+            field == key
+                || main
+                    .field(twin)
+                    .zip(joined.field(field))
+                    .all(|(a, b)| a.text == b.text)
+        })
     };
     let kept = (0..joined.layout.fields.len()).filter(|&field| !is_copy(field));
-    (joined.layout.fields, joined.layout.names) = kept.map(|field| (joined.layout.fields[field], joined.layout.names[field].clone())).unzip();
+    (joined.layout.fields, joined.layout.names) = kept
+        .map(|field| {
+            (
+                joined.layout.fields[field],
+                joined.layout.names[field].clone(),
+            )
+        })
+        .unzip();
 }
 
 fn candidates(file: &File, scope: Scope) -> Result<Vec<Key>, ReadError> {
     let names = &file.layout.names;
     let Some(wanted) = &scope.options().join_key else {
-        let fields = (0..names.len()).filter(|&field| field < LEADING_FIELDS || identifies(&names[field]).is_some());
-        return Ok(fields.take(2 * LEADING_FIELDS).map(|field| Key::new(file, field)).collect());
+        let fields = (0..names.len())
+            .filter(|&field| field < LEADING_FIELDS || identifies(&names[field]).is_some());
+        return Ok(fields
+            .take(2 * LEADING_FIELDS)
+            .map(|field| Key::new(file, field))
+            .collect());
     };
     let field = super::position_of(names.iter(), wanted);
-    let field = field.ok_or_else(|| ReadError::new(format!("{} has no column {} to join by. Choose its column of identifiers.", quoted(&file.reading.name), quoted(wanted))))?;
+    let field = field.ok_or_else(|| {
+        ReadError::new(format!(
+            "{} has no column {} to join by. Choose its column of identifiers.",
+            quoted(&file.reading.name),
+            quoted(wanted)
+        ))
+    })?;
     Ok(vec![Key::new(file, field)])
 }
 
 fn find_keys(files: &[File; 2], scopes: [Scope; 2]) -> Result<[Key; 2], ReadError> {
-    let (mut left, mut right) = (candidates(&files[0], scopes[0])?, candidates(&files[1], scopes[1])?);
-    let is_stated = scopes.iter().any(|scope| scope.options().join_key.is_some());
-    let names = |a: &Key, b: &Key| [&files[0].layout.names[a.field], &files[1].layout.names[b.field]];
+    let (mut left, mut right) = (
+        candidates(&files[0], scopes[0])?,
+        candidates(&files[1], scopes[1])?,
+    );
+    let is_stated = scopes
+        .iter()
+        .any(|scope| scope.options().join_key.is_some());
+    let names = |a: &Key, b: &Key| {
+        [
+            &files[0].layout.names[a.field],
+            &files[1].layout.names[b.field],
+        ]
+    };
     let mut matches = Vec::new();
     for (i, a) in left.iter().enumerate() {
-        for (j, b) in right.iter().enumerate().filter(|(_, b)| a.is_unique || b.is_unique) {
+        for (j, b) in right
+            .iter()
+            .enumerate()
+            .filter(|(_, b)| a.is_unique || b.is_unique)
+        {
             let [a_name, b_name] = names(a, b);
             // Any two row counters match, so numbers need names that say they are identifiers.
             let is_named = identifies(a_name).is_some() && identifies(b_name).is_some();
             let is_credible = is_stated || is_named || !(a.is_numeric && b.is_numeric);
             if a.shared(b) > 0 {
-                matches.push(((is_credible, a.shared(b), !a.is_numeric, folded(a_name) == folded(b_name)), i, j));
+                matches.push((
+                    (
+                        is_credible,
+                        a.shared(b),
+                        !a.is_numeric,
+                        folded(a_name) == folded(b_name),
+                    ),
+                    i,
+                    j,
+                ));
             }
         }
     }
@@ -135,7 +228,9 @@ fn find_keys(files: &[File; 2], scopes: [Scope; 2]) -> Result<[Key; 2], ReadErro
         )));
     };
     let pairs = left[i].pairs(&right[j]);
-    let is_contested = matches.iter().any(|&(other, i, j)| other.0 && other.1 == merit.1 && left[i].pairs(&right[j]) != pairs);
+    let is_contested = matches
+        .iter()
+        .any(|&(other, i, j)| other.0 && other.1 == merit.1 && left[i].pairs(&right[j]) != pairs);
     if merit.0 && !is_contested {
         return Ok([left.swap_remove(i), right.swap_remove(j)]);
     }
@@ -149,5 +244,8 @@ fn find_keys(files: &[File; 2], scopes: [Scope; 2]) -> Result<[Key; 2], ReadErro
             options,
         }
     };
-    Err(ReadError::asking(format!("Which columns identify the patients in {first} and {second}?"), matches.iter().take(4).map(choice).collect()))
+    Err(ReadError::asking(
+        format!("Which columns identify the patients in {first} and {second}?"),
+        matches.iter().take(4).map(choice).collect(),
+    ))
 }

@@ -9,7 +9,20 @@ use super::record::Scope;
 use super::{Delimiter, Grid, Header, Notice, ReadError, counted, folded, quoted, some_of};
 
 const SUMMARY_LABELS: &[&str] = &[
-    "total", "totals", "grand total", "sum", "mean", "average", "median", "sd", "std", "stdev", "sem", "min", "max", "count",
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "mean",
+    "average",
+    "median",
+    "sd",
+    "std",
+    "stdev",
+    "sem",
+    "min",
+    "max",
+    "count",
 ];
 
 #[derive(Clone, Debug)]
@@ -28,24 +41,47 @@ pub(super) struct Layout {
 impl Layout {
     pub fn position(&self, record: usize, field: usize) -> (usize, usize) {
         let (record, field) = (self.records[record], self.fields[field]);
-        if self.features_in_rows { (field, record) } else { (record, field) }
+        if self.features_in_rows {
+            (field, record)
+        } else {
+            (record, field)
+        }
     }
 
-    pub fn find(grid: &Grid, header: Option<Header>, features_in_rows: Option<bool>, delimiter: Option<Delimiter>, scope: Scope) -> Result<Self, ReadError> {
+    pub fn find(
+        grid: &Grid,
+        header: Option<Header>,
+        features_in_rows: Option<bool>,
+        delimiter: Option<Delimiter>,
+        scope: Scope,
+    ) -> Result<Self, ReadError> {
         if grid.rows() == 0 {
-            return Err(ReadError::new("It is empty. Export the table again, with a row of names and one row per patient."));
+            return Err(ReadError::new(
+                "It is empty. Export the table again, with a row of names and one row per patient.",
+            ));
         }
-        let mut finder = Finder { grid, profile: Profile::of(grid), scope, notices: Vec::new() };
+        let mut finder = Finder {
+            grid,
+            profile: Profile::of(grid),
+            scope,
+            notices: Vec::new(),
+        };
         let (header, first) = finder.header(header)?;
-        let turned = features_in_rows.unwrap_or_else(|| header.is_some_and(|row| finder.profile.has_features_in_rows(row)));
+        let turned = features_in_rows
+            .unwrap_or_else(|| header.is_some_and(|row| finder.profile.has_features_in_rows(row)));
         let subheadings = match header {
-            Some(_) if !turned => (first..grid.rows()).take(2).take_while(|&row| finder.profile.is_subheading(row)).count(),
+            Some(_) if !turned => (first..grid.rows())
+                .take(2)
+                .take_while(|&row| finder.profile.is_subheading(row))
+                .count(),
             _ => 0,
         };
         finder.left_out(first..first + subheadings, "units or further headings");
         let rows = finder.body(header, first + subheadings, turned);
         if rows.is_empty() {
-            return Err(ReadError::new("It has a row of names but no rows of data. Export the table again, with one row per patient."));
+            return Err(ReadError::new(
+                "It has a row of names but no rows of data. Export the table again, with one row per patient.",
+            ));
         }
         if let (Some(header), Some(delimiter)) = (header, delimiter) {
             finder.check_widths(header, &rows, delimiter)?;
@@ -53,11 +89,20 @@ impl Layout {
         let heading = |column: usize| {
             let Some(header) = header else { return "" };
             // A merged heading leaves its name in the row below or above.
-            let above = header.checked_sub(1).filter(|&row| grid.row(row).filter(|cell| !cell.text.is_empty()).count() > 2);
-            let mut texts = (header..first + subheadings).chain(above).map(|row| grid.cell(row, column).text);
+            let above = header
+                .checked_sub(1)
+                .filter(|&row| grid.row(row).filter(|cell| !cell.text.is_empty()).count() > 2);
+            let mut texts = (header..first + subheadings)
+                .chain(above)
+                .map(|row| grid.cell(row, column).text);
             texts.find(|text| !text.is_empty()).unwrap_or_default()
         };
-        let is_used = |&column: &usize| !heading(column).is_empty() || rows.iter().any(|&row| !grid.cell(row, column).text.is_empty());
+        let is_used = |&column: &usize| {
+            !heading(column).is_empty()
+                || rows
+                    .iter()
+                    .any(|&row| !grid.cell(row, column).text.is_empty())
+        };
         let columns: Vec<usize> = (0..grid.width()).filter(is_used).collect();
         if features_in_rows.is_none() {
             finder.note_orientation(turned, rows.len());
@@ -74,7 +119,14 @@ impl Layout {
         };
         let names = finder.unique(names);
         let header = header.map_or(Header::Absent, |row| Header::Row(grid.row_number(row)));
-        Ok(Self { header, features_in_rows: turned, records, fields, names, notices: finder.notices })
+        Ok(Self {
+            header,
+            features_in_rows: turned,
+            records,
+            fields,
+            names,
+            notices: finder.notices,
+        })
     }
 }
 
@@ -94,7 +146,11 @@ impl Finder<'_> {
             Some(Header::Absent) => return Ok((None, self.profile.header().err().unwrap_or(0))),
             Some(Header::Row(number)) => {
                 let row = (0..self.grid.rows()).find(|&row| self.grid.row_number(row) == number);
-                let row = row.ok_or_else(|| ReadError::new(format!("Row {number} is empty, so it cannot hold the names. Choose another row.")))?;
+                let row = row.ok_or_else(|| {
+                    ReadError::new(format!(
+                        "Row {number} is empty, so it cannot hold the names. Choose another row."
+                    ))
+                })?;
                 return Ok((Some(row), row + 1));
             }
             None => self.profile.header(),
@@ -105,21 +161,34 @@ impl Finder<'_> {
             return Ok((Some(row), row + 1));
         }
         let number = self.grid.row_number(row);
-        let choice = self.scope.choice(format!("Row {number} holds the names"), &format!("header-row {number}"), |file| file.header = Some(Header::Row(number)));
-        let text = format!("Row {number} looks like data, so the columns are named by their letters.");
-        self.notices.push(Notice::new(text.clone()).warning(text).offering(vec![choice]));
+        let choice = self.scope.choice(
+            format!("Row {number} holds the names"),
+            &format!("header-row {number}"),
+            |file| file.header = Some(Header::Row(number)),
+        );
+        let text =
+            format!("Row {number} looks like data, so the columns are named by their letters.");
+        self.notices.push(
+            Notice::new(text.clone())
+                .warning(text)
+                .offering(vec![choice]),
+        );
         Ok((None, row))
     }
 
     fn rows_in_words(&self, rows: impl IntoIterator<Item = usize>) -> Option<String> {
-        let numbers: Vec<String> = rows.into_iter().map(|row| self.grid.row_number(row).to_string()).collect();
+        let numbers: Vec<String> = rows
+            .into_iter()
+            .map(|row| self.grid.row_number(row).to_string())
+            .collect();
         let noun = if numbers.len() == 1 { "row" } else { "rows" };
         (!numbers.is_empty()).then(|| format!("{noun} {}", some_of(numbers)))
     }
 
     fn left_out(&mut self, rows: impl IntoIterator<Item = usize>, what: &str) {
         if let Some(rows) = self.rows_in_words(rows) {
-            self.notices.push(Notice::new(format!("Passed over as {what}: {rows}.")));
+            self.notices
+                .push(Notice::new(format!("Passed over as {what}: {rows}.")));
         }
     }
 
@@ -127,18 +196,43 @@ impl Finder<'_> {
     fn body(&mut self, header: Option<usize>, first: usize, turned: bool) -> Vec<usize> {
         let grid = self.grid;
         let texts = |row| grid.row(row).map(|cell| cell.text);
-        let opening = |row| grid.row(row).enumerate().find(|(_, cell)| !cell.text.is_empty()).unwrap_or_default();
-        let stands_alone = |row| self.profile.columns() > 2 && opening(row).0 + 1 == grid.row(row).len() && !opening(row).1.is_number();
-        let is_comment = |row| opening(row).1.text.starts_with("# ") && grid.row(row).len() < self.profile.columns();
+        let opening = |row| {
+            grid.row(row)
+                .enumerate()
+                .find(|(_, cell)| !cell.text.is_empty())
+                .unwrap_or_default()
+        };
+        let stands_alone = |row| {
+            self.profile.columns() > 2
+                && opening(row).0 + 1 == grid.row(row).len()
+                && !opening(row).1.is_number()
+        };
+        let is_comment = |row| {
+            opening(row).1.text.starts_with("# ") && grid.row(row).len() < self.profile.columns()
+        };
         let is_summary = |row| {
             let (column, label) = opening(row);
-            let is_unique = || (first..grid.rows()).filter(|&other| grid.cell(other, column).text.eq_ignore_ascii_case(label.text)).count() == 1;
+            let is_unique = || {
+                (first..grid.rows())
+                    .filter(|&other| {
+                        grid.cell(other, column)
+                            .text
+                            .eq_ignore_ascii_case(label.text)
+                    })
+                    .count()
+                    == 1
+            };
             // MAX is also a gene.
-            !turned && SUMMARY_LABELS.contains(&folded(label.text).trim_end_matches(':')) && is_unique()
+            !turned
+                && SUMMARY_LABELS.contains(&folded(label.text).trim_end_matches(':'))
+                && is_unique()
         };
-        let end = (first..grid.rows()).rfind(|&row| !stands_alone(row) && !is_summary(row)).map_or(first, |row| row + 1);
-        let (extra, rows): (Vec<usize>, Vec<usize>) =
-            (first..end).partition(|&row| is_comment(row) || header.is_some_and(|header| texts(row).eq(texts(header))));
+        let end = (first..grid.rows())
+            .rfind(|&row| !stands_alone(row) && !is_summary(row))
+            .map_or(first, |row| row + 1);
+        let (extra, rows): (Vec<usize>, Vec<usize>) = (first..end).partition(|&row| {
+            is_comment(row) || header.is_some_and(|header| texts(row).eq(texts(header)))
+        });
         self.left_out(extra, "comments or repeated names");
         self.left_out(end..grid.rows(), "totals or footnotes");
         rows
@@ -146,42 +240,80 @@ impl Finder<'_> {
 
     /// A line with more cells than there are names has slipped, so its values would land in the
     /// wrong columns.
-    fn check_widths(&mut self, header: usize, rows: &[usize], delimiter: Delimiter) -> Result<(), ReadError> {
+    fn check_widths(
+        &mut self,
+        header: usize,
+        rows: &[usize],
+        delimiter: Delimiter,
+    ) -> Result<(), ReadError> {
         let grid = self.grid;
         let named = grid.fields(header);
         if let Some(&row) = rows.iter().find(|&&row| grid.row(row).len() > named) {
             return Err(ReadError::new(format!(
                 "Row {} has {}, but row {} has {}. A {} inside a cell may have split it: put that cell in quotation marks, or name every column.",
-                grid.row_number(row), counted(grid.row(row).len(), "cell"), grid.row_number(header), counted(named, "name"), delimiter.name()
+                grid.row_number(row),
+                counted(grid.row(row).len(), "cell"),
+                grid.row_number(header),
+                counted(named, "name"),
+                delimiter.name()
             )));
         }
-        let short = rows.iter().copied().filter(|&row| grid.fields(row) < grid.row(header).len());
+        let short = rows
+            .iter()
+            .copied()
+            .filter(|&row| grid.fields(row) < grid.row(header).len());
         if let Some(rows) = self.rows_in_words(short) {
-            let text = format!("There are fewer cells than names in {rows}. The last cells were read as missing: check that no value has slipped to the left.");
+            let text = format!(
+                "There are fewer cells than names in {rows}. The last cells were read as missing: check that no value has slipped to the left."
+            );
             self.notices.push(Notice::new(text.clone()).warning(text));
         }
         Ok(())
     }
 
     fn note_orientation(&mut self, turned: bool, rows: usize) {
-        let is_tall = self.profile.label_column().is_some() && rows >= 500.max(5 * self.profile.columns());
+        let is_tall =
+            self.profile.label_column().is_some() && rows >= 500.max(5 * self.profile.columns());
         let (text, label) = match turned {
-            true => ("Each row was read as a feature, and each column as a patient.", "Each row is a patient"),
-            false if is_tall => ("Each row was read as a patient, but the rows may be features such as genes.", "Each row is a feature"),
+            true => (
+                "Each row was read as a feature, and each column as a patient.",
+                "Each row is a patient",
+            ),
+            false if is_tall => (
+                "Each row was read as a patient, but the rows may be features such as genes.",
+                "Each row is a feature",
+            ),
             false => return,
         };
-        let choice = self.scope.choice(label, &format!("features-in-rows={}", !turned), |file| file.features_in_rows = Some(!turned));
-        self.notices.push(Notice::new(text.into()).offering(vec![choice]));
+        let choice = self
+            .scope
+            .choice(label, &format!("features-in-rows={}", !turned), |file| {
+                file.features_in_rows = Some(!turned)
+            });
+        self.notices
+            .push(Notice::new(text.into()).offering(vec![choice]));
     }
 
     /// With features in rows, the row of names becomes the column of identifiers.
-    fn turned(&mut self, header: Option<usize>, rows: Vec<usize>, columns: &[usize]) -> Result<Axes, ReadError> {
+    fn turned(
+        &mut self,
+        header: Option<usize>,
+        rows: Vec<usize>,
+        columns: &[usize],
+    ) -> Result<Axes, ReadError> {
         let Some((&labels, samples @ [_, ..])) = columns.split_first() else {
-            return Err(ReadError::new("With features in rows, it needs a column of names and a column for each patient."));
+            return Err(ReadError::new(
+                "With features in rows, it needs a column of names and a column for each patient.",
+            ));
         };
         let is_mostly_numbers = self.profile.numeric.len() > self.profile.textual.len();
-        let (annotations, samples): (Vec<usize>, Vec<usize>) =
-            samples.iter().partition(|column| is_mostly_numbers && self.profile.textual.contains(column) && !rows.iter().any(|&row| self.grid.cell(row, **column).is_number()));
+        let (annotations, samples): (Vec<usize>, Vec<usize>) = samples.iter().partition(|column| {
+            is_mostly_numbers
+                && self.profile.textual.contains(column)
+                && !rows
+                    .iter()
+                    .any(|&row| self.grid.cell(row, **column).is_number())
+        });
         if !annotations.is_empty() {
             let letters = some_of(annotations.into_iter().map(letters));
             self.notices.push(Notice::new(format!("Columns without numbers were passed over as descriptions of the features: {letters}.")));
@@ -190,7 +322,11 @@ impl Finder<'_> {
             "" => format!("Row {}", self.grid.row_number(row)),
             name => tidy(name),
         };
-        let names = header.map(|_| "Sample".into()).into_iter().chain(rows.iter().map(name)).collect();
+        let names = header
+            .map(|_| "Sample".into())
+            .into_iter()
+            .chain(rows.iter().map(name))
+            .collect();
         Ok((samples, header.into_iter().chain(rows).collect(), names))
     }
 
@@ -198,7 +334,9 @@ impl Finder<'_> {
         let repeated = make_unique(&mut names);
         if !repeated.is_empty() {
             let repeated = some_of(repeated.iter().map(|name| quoted(name)));
-            self.notices.push(Notice::new(format!("Repeated names were numbered: {repeated}.")));
+            self.notices.push(Notice::new(format!(
+                "Repeated names were numbered: {repeated}."
+            )));
         }
         names
     }

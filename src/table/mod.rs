@@ -91,8 +91,20 @@ impl Table {
 }
 
 /// Reads `main`, and adds the columns of `joined` by matching identifiers.
-pub fn read(main: &Source, joined: Option<&Source>, options: &ReadOptions) -> Result<Table, ReadError> {
-    let open = |source, is_joined| File::read(source, Scope { all: options, is_joined });
+pub fn read(
+    main: &Source,
+    joined: Option<&Source>,
+    options: &ReadOptions,
+) -> Result<Table, ReadError> {
+    let open = |source, is_joined| {
+        File::read(
+            source,
+            Scope {
+                all: options,
+                is_joined,
+            },
+        )
+    };
     let (mut files, unmatched): (Vec<File>, _) = match joined {
         None => (vec![open(main, false)?], Vec::new()),
         Some(joined) => {
@@ -103,7 +115,8 @@ pub fn read(main: &Source, joined: Option<&Source>, options: &ReadOptions) -> Re
     };
     let mut notices = Vec::new();
     for file in &mut files {
-        (file.reading.header, file.reading.features_in_rows) = (file.layout.header, file.layout.features_in_rows);
+        (file.reading.header, file.reading.features_in_rows) =
+            (file.layout.header, file.layout.features_in_rows);
         for mut notice in file.notices.drain(..).chain(file.layout.notices.drain(..)) {
             if joined.is_some() {
                 notice.text = format!("{}: {}", file.reading.name, notice.text);
@@ -113,15 +126,35 @@ pub fn read(main: &Source, joined: Option<&Source>, options: &ReadOptions) -> Re
     }
     notices.extend(unmatched);
     let columns = typed_columns(&files, options, &mut notices)?;
-    let reading = Reading { main: files[0].reading.clone(), joined: files.get(1).map(|file| file.reading.clone()), notices };
-    Ok(Table { columns, reading, files })
+    let reading = Reading {
+        main: files[0].reading.clone(),
+        joined: files.get(1).map(|file| file.reading.clone()),
+        notices,
+    };
+    Ok(Table {
+        columns,
+        reading,
+        files,
+    })
 }
 
-fn typed_columns(files: &[File], options: &ReadOptions, notices: &mut Vec<Notice>) -> Result<Vec<Column>, ReadError> {
-    let mut names: Vec<String> = files.iter().flat_map(|file| file.layout.names.clone()).collect();
+fn typed_columns(
+    files: &[File],
+    options: &ReadOptions,
+    notices: &mut Vec<Notice>,
+) -> Result<Vec<Column>, ReadError> {
+    let mut names: Vec<String> = files
+        .iter()
+        .flat_map(|file| file.layout.names.clone())
+        .collect();
     layout::make_unique(&mut names);
     let locate = |name: &String| {
-        position_of(names.iter(), name).ok_or_else(|| ReadError::new(format!("There is no column {}. Check its spelling, or undo that correction.", quoted(name))))
+        position_of(names.iter(), name).ok_or_else(|| {
+            ReadError::new(format!(
+                "There is no column {}. Check its spelling, or undo that correction.",
+                quoted(name)
+            ))
+        })
     };
     let mut stated = vec![None; names.len()];
     for (name, &kind) in &options.kinds {
@@ -129,16 +162,35 @@ fn typed_columns(files: &[File], options: &ReadOptions, notices: &mut Vec<Notice
     }
     let mut codes = Vec::new();
     for code in &options.missing_codes {
-        codes.push((code.column.as_ref().map(locate).transpose()?, code.code.as_str()));
+        codes.push((
+            code.column.as_ref().map(locate).transpose()?,
+            code.code.as_str(),
+        ));
     }
 
-    let fields = files.iter().flat_map(|file| (0..file.layout.fields.len()).map(move |field| (file, field)));
+    let fields = files
+        .iter()
+        .flat_map(|file| (0..file.layout.fields.len()).map(move |field| (file, field)));
     let (mut columns, mut found) = (Vec::new(), Vec::new());
     for (index, (file, field)) in fields.enumerate() {
-        let missing_codes = codes.iter().filter(|(column, _)| column.is_none_or(|column| column == index)).map(|&(_, code)| code).collect();
-        let typing = Typing { name: &names[index], mark: file.reading.decimal_mark, stated: stated[index], missing_codes };
+        let missing_codes = codes
+            .iter()
+            .filter(|(column, _)| column.is_none_or(|column| column == index))
+            .map(|&(_, code)| code)
+            .collect();
+        let typing = Typing {
+            name: &names[index],
+            mark: file.reading.decimal_mark,
+            stated: stated[index],
+            missing_codes,
+        };
         let (column, findings) = typing.column(file.field(field).collect());
-        found.extend(findings.into_iter().map(|finding| Located { file, field, column: column.name.clone(), finding }));
+        found.extend(findings.into_iter().map(|finding| Located {
+            file,
+            field,
+            column: column.name.clone(),
+            finding,
+        }));
         columns.push(column);
     }
     notices.extend(findings::notices(found, options));

@@ -6,17 +6,68 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Words that name a column of groups.
 pub const GROUP_WORDS: &[&str] = &[
-    "group", "groups", "grp", "groupe", "gruppe", "grupo", "class", "classification", "outcome", "diagnosis", "dx", "status", "label", "target",
-    "arm", "cohort", "condition", "phenotype", "disease", "treatment", "response", "responder", "case", "faller",
+    "group",
+    "groups",
+    "grp",
+    "groupe",
+    "gruppe",
+    "grupo",
+    "class",
+    "classification",
+    "outcome",
+    "diagnosis",
+    "dx",
+    "status",
+    "label",
+    "target",
+    "arm",
+    "cohort",
+    "condition",
+    "phenotype",
+    "disease",
+    "treatment",
+    "response",
+    "responder",
+    "case",
+    "faller",
 ];
 const PERSON_WORDS: &[&str] = &[
-    "subject", "subj", "sub", "sbj", "usubj", "patient", "pat", "pt", "participant",
-    "person", "individual", "volunteer", "respondent", "donor", "animal", "mouse", "rat",
-    "proband", "sujet", "sujeto", "soggetto", "paciente", "paziente", "patienten", "mrn", "pid", "nhs", "eid",
+    "subject",
+    "subj",
+    "sub",
+    "sbj",
+    "usubj",
+    "patient",
+    "pat",
+    "pt",
+    "participant",
+    "person",
+    "individual",
+    "volunteer",
+    "respondent",
+    "donor",
+    "animal",
+    "mouse",
+    "rat",
+    "proband",
+    "sujet",
+    "sujeto",
+    "soggetto",
+    "paciente",
+    "paziente",
+    "patienten",
+    "mrn",
+    "pid",
+    "nhs",
+    "eid",
 ];
-const RECORD_WORDS: &[&str] = &["record", "study", "case", "child", "chart", "medical", "unique", "redcap"];
+const RECORD_WORDS: &[&str] = &[
+    "record", "study", "case", "child", "chart", "medical", "unique", "redcap",
+];
 const ID_WORDS: &[&str] = &["id", "identifier", "identifiant", "uid", "uuid"];
-const NUMBER_WORDS: &[&str] = &["no", "nr", "n", "num", "number", "numéro", "nummer", "code", "name", "key"];
+const NUMBER_WORDS: &[&str] = &[
+    "no", "nr", "n", "num", "number", "numéro", "nummer", "code", "name", "key",
+];
 
 /// What a column's name says that its values identify.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,17 +86,28 @@ pub fn identifies(name: &str) -> Option<Identifies> {
     let mut words = words(name);
     // PATID, subjectid, patno
     if let [word] = words.as_slice()
-        && let Some((stem, end)) = ["id", "no", "nr"].iter().find_map(|end| Some((word.strip_suffix(end)?, end)))
+        && let Some((stem, end)) = ["id", "no", "nr"]
+            .iter()
+            .find_map(|end| Some((word.strip_suffix(end)?, end)))
         && (PERSON_WORDS.contains(&stem) || RECORD_WORDS.contains(&stem) || stem == "sample")
     {
         words = vec![stem.into(), end.to_string()];
     }
-    let count = |list: &[&str]| words.iter().filter(|word| list.contains(&word.as_str())).count();
-    let [person, record, id, number] = [PERSON_WORDS, RECORD_WORDS, ID_WORDS, NUMBER_WORDS].map(count);
+    let count = |list: &[&str]| {
+        words
+            .iter()
+            .filter(|word| list.contains(&word.as_str()))
+            .count()
+    };
+    let [person, record, id, number] =
+        [PERSON_WORDS, RECORD_WORDS, ID_WORDS, NUMBER_WORDS].map(count);
     let nothing_else = person + record + id + number == words.len();
     // Alone, these are more often a measurement or a category: PT is the prothrombin time.
-    let is_vague = words.len() == 1 && ["pt", "pat", "sub", "nhs", "donor"].contains(&words[0].as_str());
-    let starts_or_ends_with_id = [words.first()?, words.last()?].iter().any(|word| ID_WORDS.contains(&word.as_str()));
+    let is_vague =
+        words.len() == 1 && ["pt", "pat", "sub", "nhs", "donor"].contains(&words[0].as_str());
+    let starts_or_ends_with_id = [words.first()?, words.last()?]
+        .iter()
+        .any(|word| ID_WORDS.contains(&word.as_str()));
     if nothing_else && person > 0 && !is_vague {
         Some(Identifies::Person)
     } else if nothing_else && (id > 0 || (record > 0 && number > 0)) {
@@ -78,14 +140,20 @@ pub fn has_word(name: &str, list: &[&str]) -> bool {
 }
 
 pub(super) fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}')
+    matches!(
+        c,
+        '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}'
+    )
 }
 
 /// A label with single plain spaces and composed accents.
 pub(super) fn tidy(text: &str) -> String {
     let visible: String = text.chars().filter(|&c| !is_invisible(c)).nfc().collect();
     let parts = visible.split(|c: char| c.is_whitespace() || c.is_control());
-    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    parts
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// What `Case`, `case ` and `CASE.` have in common.
@@ -95,7 +163,10 @@ pub fn folded(text: &str) -> String {
 }
 
 /// Finds a name as it is written, or else in another case or spacing.
-pub fn position_of<'a>(mut names: impl Iterator<Item = &'a String> + Clone, wanted: &str) -> Option<usize> {
+pub fn position_of<'a>(
+    mut names: impl Iterator<Item = &'a String> + Clone,
+    wanted: &str,
+) -> Option<usize> {
     names.clone().position(|name| name == wanted).or_else(|| {
         let wanted = folded(wanted);
         names.position(|name| folded(name) == wanted)
@@ -116,9 +187,15 @@ pub(super) fn natural_order(mut a: &str, mut b: &str) -> Ordering {
 /// Removes the leading digits, or the text up to them, and returns them in sortable form.
 fn take_run<'a>(text: &mut &'a str) -> (bool, usize, &'a str) {
     let is_number = text.starts_with(|c: char| c.is_ascii_digit());
-    let end = text.find(|c: char| c.is_ascii_digit() != is_number).unwrap_or(text.len());
+    let end = text
+        .find(|c: char| c.is_ascii_digit() != is_number)
+        .unwrap_or(text.len());
     let (run, rest) = text.split_at(end);
     *text = rest;
     let digits = run.trim_start_matches('0');
-    if is_number { (false, digits.len(), digits) } else { (true, 0, run) }
+    if is_number {
+        (false, digits.len(), digits)
+    } else {
+        (true, 0, run)
+    }
 }

@@ -3,15 +3,19 @@
 use super::{Cell, DecimalMark};
 
 const MISSING: &[&str] = &[
-    "na", "n/a", "n.a.", "n.a", "<na>", "nan", "null", "missing", "?", "??", ".", "..", "...", "-", "--", "---", "–", "—",
-    "#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#num!", "#ref!", "#name?",
+    "na", "n/a", "n.a.", "n.a", "<na>", "nan", "null", "missing", "?", "??", ".", "..", "...", "-",
+    "--", "---", "–", "—", "#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#num!", "#ref!",
+    "#name?",
 ];
 
 /// Enough cells to outvote any typing errors.
 const VOTES: usize = 5000;
 
 pub fn is_missing(text: &str) -> bool {
-    text.is_empty() || MISSING.iter().any(|spelling| text.eq_ignore_ascii_case(spelling))
+    text.is_empty()
+        || MISSING
+            .iter()
+            .any(|spelling| text.eq_ignore_ascii_case(spelling))
 }
 
 /// A finite number. Thousands may be set off by the other mark, a space or an apostrophe, but only
@@ -21,7 +25,9 @@ pub fn parse_number(text: &str, mark: DecimalMark) -> Option<f64> {
         DecimalMark::Point => text.parse().ok(),
         DecimalMark::Comma => parse_with_comma(text),
     };
-    plain.or_else(|| parse_grouped(text, mark)).filter(|value: &f64| value.is_finite())
+    plain
+        .or_else(|| parse_grouped(text, mark))
+        .filter(|value: &f64| value.is_finite())
 }
 
 fn parse_with_comma(text: &str) -> Option<f64> {
@@ -34,7 +40,11 @@ fn parse_with_comma(text: &str) -> Option<f64> {
             other => other,
         };
     }
-    str::from_utf8(copy).ok().filter(|copy| !copy.ends_with('.'))?.parse().ok()
+    str::from_utf8(copy)
+        .ok()
+        .filter(|copy| !copy.ends_with('.'))?
+        .parse()
+        .ok()
 }
 
 fn parse_grouped(text: &str, mark: DecimalMark) -> Option<f64> {
@@ -58,8 +68,13 @@ fn parse_grouped(text: &str, mark: DecimalMark) -> Option<f64> {
         || ((1..=3).contains(&groups[0].len())
             && !groups[0].starts_with('0')
             && groups[1..].iter().all(|group| group.len() == 3)
-            && groups.iter().all(|group| group.bytes().all(|byte| byte.is_ascii_digit())));
-    proper.then(|| format!("{sign}{}{fraction}", groups.concat()))?.parse().ok()
+            && groups
+                .iter()
+                .all(|group| group.bytes().all(|byte| byte.is_ascii_digit())));
+    proper
+        .then(|| format!("{sign}{}{fraction}", groups.concat()))?
+        .parse()
+        .ok()
 }
 
 fn to_ascii(c: char) -> char {
@@ -104,8 +119,12 @@ pub(super) enum Bound {
 
 /// Splits `<0.01` or `≥ 90` into its direction and the text of its limit.
 pub(super) fn bound(text: &str) -> Option<(Bound, &str)> {
-    let below = text.strip_prefix(['<', '≤', '＜']).map(|rest| (Bound::Below, rest));
-    let (bound, rest) = below.or(text.strip_prefix(['>', '≥', '＞']).map(|rest| (Bound::Above, rest)))?;
+    let below = text
+        .strip_prefix(['<', '≤', '＜'])
+        .map(|rest| (Bound::Below, rest));
+    let (bound, rest) = below.or(text
+        .strip_prefix(['>', '≥', '＞'])
+        .map(|rest| (Bound::Above, rest)))?;
     Some((bound, rest.trim_start_matches(['=', ' '])))
 }
 
@@ -115,7 +134,8 @@ pub(super) fn split_unit(text: &str) -> Option<(&str, &str)> {
     if let Some(number) = text.strip_prefix(CURRENCIES) {
         return Some((number.trim_start(), &text[..text.len() - number.len()]));
     }
-    let start = text.find(|c: char| c.is_alphabetic() || "%°‰".contains(c) || CURRENCIES.contains(&c))?;
+    let start =
+        text.find(|c: char| c.is_alphabetic() || "%°‰".contains(c) || CURRENCIES.contains(&c))?;
     let (number, unit) = text.split_at(start);
     let is_exponent = unit.starts_with(['e', 'E']) && unit[1..].parse::<i32>().is_ok();
     (start > 0 && !is_exponent && unit.len() <= 16).then(|| (number.trim_end(), unit))

@@ -89,21 +89,35 @@ impl ReadError {
     }
 
     pub(super) fn asking(message: impl Into<String>, choices: Vec<Choice>) -> Self {
-        Self { message: message.into(), choices }
+        Self {
+            message: message.into(),
+            choices,
+        }
     }
 
     pub(super) fn in_file(self, name: &str) -> Self {
-        Self::asking(format!("“{name}” was not read. {}", self.message), self.choices)
+        Self::asking(
+            format!("“{name}” was not read. {}", self.message),
+            self.choices,
+        )
     }
 }
 
 impl Notice {
     pub(super) fn new(text: String) -> Self {
-        Self { text, warning: None, columns: Vec::new(), choices: Vec::new() }
+        Self {
+            text,
+            warning: None,
+            columns: Vec::new(),
+            choices: Vec::new(),
+        }
     }
 
     pub(super) fn warning(self, warning: String) -> Self {
-        Self { warning: Some(warning), ..self }
+        Self {
+            warning: Some(warning),
+            ..self
+        }
     }
 
     pub(super) fn offering(self, choices: Vec<Choice>) -> Self {
@@ -120,21 +134,41 @@ pub(super) struct Scope<'a> {
 
 impl Scope<'_> {
     pub fn options(&self) -> &FileOptions {
-        if self.is_joined { &self.all.joined } else { &self.all.main }
+        if self.is_joined {
+            &self.all.joined
+        } else {
+            &self.all.main
+        }
     }
 
     /// `flag` is the main file's, without its dashes.
-    pub fn choice(&self, label: impl Into<String>, flag: &str, change: impl FnOnce(&mut FileOptions)) -> Choice {
+    pub fn choice(
+        &self,
+        label: impl Into<String>,
+        flag: &str,
+        change: impl FnOnce(&mut FileOptions),
+    ) -> Choice {
         let mut options = self.all.clone();
-        change(if self.is_joined { &mut options.joined } else { &mut options.main });
+        change(if self.is_joined {
+            &mut options.joined
+        } else {
+            &mut options.main
+        });
         let prefix = if self.is_joined { "join-" } else { "" };
-        Choice { label: label.into(), flag: format!("--{prefix}{flag}"), options }
+        Choice {
+            label: label.into(),
+            flag: format!("--{prefix}{flag}"),
+            options,
+        }
     }
 }
 
 /// An argument as it must be typed in a shell.
 pub fn shell_word(text: &str) -> String {
-    if text.chars().all(|c| c.is_alphanumeric() || "_-.=".contains(c)) {
+    if text
+        .chars()
+        .all(|c| c.is_alphanumeric() || "_-.=".contains(c))
+    {
         text.into()
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))
@@ -154,7 +188,11 @@ pub fn some_of(items: impl IntoIterator<Item = String>) -> String {
         0 => shown.pop().unwrap_or_default(),
         more => format!("{more} more"),
     };
-    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+    if shown.is_empty() {
+        last
+    } else {
+        format!("{} and {last}", shown.join(", "))
+    }
 }
 
 /// A user's text inside a message: quoted, on one line, and cut if it is long.

@@ -6,7 +6,9 @@ use std::io::Cursor;
 
 use ambers::{MissingSpec, SpssMetadata, Value};
 use arrow::array::{Array, AsArray, RecordBatch};
-use arrow::datatypes::{DataType, Date32Type, DurationMicrosecondType, Float64Type, TimestampMicrosecondType};
+use arrow::datatypes::{
+    DataType, Date32Type, DurationMicrosecondType, Float64Type, TimestampMicrosecondType,
+};
 
 use super::limits::check_extent;
 use super::{Grid, Notice, ReadError};
@@ -15,7 +17,9 @@ use super::{Grid, Notice, ReadError};
 const BATCH_CELLS: usize = 500_000;
 
 fn damaged(error: impl Display) -> ReadError {
-    ReadError::new(format!("It is a damaged SPSS file ({error}). Open it in SPSS and save it again."))
+    ReadError::new(format!(
+        "It is a damaged SPSS file ({error}). Open it in SPSS and save it again."
+    ))
 }
 
 pub(super) fn read(bytes: &[u8], notices: &mut Vec<Notice>) -> Result<Grid, ReadError> {
@@ -25,7 +29,13 @@ pub(super) fn read(bytes: &[u8], notices: &mut Vec<Notice>) -> Result<Grid, Read
     if width == 0 {
         return Ok(Grid::default());
     }
-    check_extent(declared.number_rows.and_then(|rows| rows.try_into().ok()).unwrap_or(0), width)?;
+    check_extent(
+        declared
+            .number_rows
+            .and_then(|rows| rows.try_into().ok())
+            .unwrap_or(0),
+        width,
+    )?;
     let mut scanner = open(BATCH_CELLS.div_ceil(width))?;
     let (mut batches, mut rows) = (Vec::new(), 0);
     while let Some(batch) = scanner.next_batch().map_err(damaged)? {
@@ -33,11 +43,19 @@ pub(super) fn read(bytes: &[u8], notices: &mut Vec<Notice>) -> Result<Grid, Read
         check_extent(rows, width)?;
         batches.push(batch);
     }
-    if declared.number_rows.is_some_and(|declared| declared > rows as i64) {
+    if declared
+        .number_rows
+        .is_some_and(|declared| declared > rows as i64)
+    {
         return Err(damaged("it ends early"));
     }
     let metadata = scanner.metadata();
-    notices.extend(metadata.warnings.iter().map(|warning| Notice::new(format!("The SPSS file may be damaged: {warning}."))));
+    notices.extend(
+        metadata
+            .warnings
+            .iter()
+            .map(|warning| Notice::new(format!("The SPSS file may be damaged: {warning}."))),
+    );
 
     let mut grid = Grid::default();
     let mut variables = Vec::new();
@@ -45,12 +63,21 @@ pub(super) fn read(bytes: &[u8], notices: &mut Vec<Notice>) -> Result<Grid, Read
         grid.push_text(1, column, name)?;
         variables.push(Variable::new(metadata, column, &batches));
     }
-    let cases = batches.iter().flat_map(|batch| (0..batch.num_rows()).map(move |row| (batch, row)));
+    let cases = batches
+        .iter()
+        .flat_map(|batch| (0..batch.num_rows()).map(move |row| (batch, row)));
     for (number, (batch, row)) in (2..).zip(cases) {
         for (column, variable) in variables.iter().enumerate() {
-            let Some(value) = variable.value(batch.column(column), row) else { continue };
-            match (variable.label(&value).filter(|_| variable.use_labels), &value) {
-                (Some(text), _) | (None, Value::String(text)) => grid.push_text(number, column, text)?,
+            let Some(value) = variable.value(batch.column(column), row) else {
+                continue;
+            };
+            match (
+                variable.label(&value).filter(|_| variable.use_labels),
+                &value,
+            ) {
+                (Some(text), _) | (None, Value::String(text)) => {
+                    grid.push_text(number, column, text)?
+                }
                 (None, Value::Numeric(value)) => grid.push_number(number, column, *value)?,
             }
         }
@@ -69,8 +96,16 @@ impl<'a> Variable<'a> {
     /// A scale with only its ends labelled stays numeric; a code with one slip does not.
     fn new(metadata: &'a SpssMetadata, column: usize, batches: &[RecordBatch]) -> Self {
         let name = &metadata.variable_names[column];
-        let missing = metadata.variable_missing_values.get(name).map_or(&[][..], Vec::as_slice);
-        let mut variable = Self { metadata, name, missing, use_labels: false };
+        let missing = metadata
+            .variable_missing_values
+            .get(name)
+            .map_or(&[][..], Vec::as_slice);
+        let mut variable = Self {
+            metadata,
+            name,
+            missing,
+            use_labels: false,
+        };
         if metadata.variable_value_labels.contains_key(name) {
             let (mut labelled, mut bare, mut bare_values) = (0, 0, BTreeSet::new());
             for array in batches.iter().map(|batch| batch.column(column)) {
@@ -89,7 +124,10 @@ impl<'a> Variable<'a> {
     }
 
     fn label(&self, value: &Value) -> Option<&'a String> {
-        self.metadata.variable_value_labels.get(self.name)?.get(value)
+        self.metadata
+            .variable_value_labels
+            .get(self.name)?
+            .get(value)
     }
 
     /// `None` if missing, whether left blank or declared so.
@@ -99,10 +137,29 @@ impl<'a> Variable<'a> {
         }
         let value = match array.data_type() {
             DataType::Float64 => Value::Numeric(array.as_primitive::<Float64Type>().value(row)),
-            DataType::Duration(_) => Value::Numeric(array.as_primitive_opt::<DurationMicrosecondType>()?.value(row) as f64 / 1e6),
-            DataType::Date32 => Value::String(array.as_primitive::<Date32Type>().value_as_date(row)?.to_string()),
-            DataType::Timestamp(..) => Value::String(array.as_primitive_opt::<TimestampMicrosecondType>()?.value_as_datetime(row)?.to_string()),
-            _ => Value::String(Some(array.as_string_view_opt()?.value(row)).filter(|text| !text.is_empty())?.into()),
+            DataType::Duration(_) => Value::Numeric(
+                array
+                    .as_primitive_opt::<DurationMicrosecondType>()?
+                    .value(row) as f64
+                    / 1e6,
+            ),
+            DataType::Date32 => Value::String(
+                array
+                    .as_primitive::<Date32Type>()
+                    .value_as_date(row)?
+                    .to_string(),
+            ),
+            DataType::Timestamp(..) => Value::String(
+                array
+                    .as_primitive_opt::<TimestampMicrosecondType>()?
+                    .value_as_datetime(row)?
+                    .to_string(),
+            ),
+            _ => Value::String(
+                Some(array.as_string_view_opt()?.value(row))
+                    .filter(|text| !text.is_empty())?
+                    .into(),
+            ),
         };
         let is_declared = |spec: &MissingSpec| match (spec, &value) {
             (MissingSpec::Value(code), Value::Numeric(value)) => code == value,

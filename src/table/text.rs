@@ -11,10 +11,16 @@ use super::limits::check_extent;
 use super::{Cell, Delimiter, Grid, MAX_COLUMNS, ReadError, quoted};
 
 /// The text, and the name of its encoding. A byte-order mark overrules `label`.
-pub fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<(Cow<'a, str>, &'static str), ReadError> {
+pub fn decode<'a>(
+    bytes: &'a [u8],
+    label: Option<&str>,
+) -> Result<(Cow<'a, str>, &'static str), ReadError> {
     let encoding = match label {
         Some(label) => Encoding::for_label(label.as_bytes()).ok_or_else(|| {
-            ReadError::new(format!("{} is not an encoding. Try utf-8 or windows-1252.", quoted(label)))
+            ReadError::new(format!(
+                "{} is not an encoding. Try utf-8 or windows-1252.",
+                quoted(label)
+            ))
         })?,
         // The detector gives the same answer, far more slowly.
         None if str::from_utf8(bytes).is_ok() => UTF_8,
@@ -83,20 +89,40 @@ impl Trial {
             lines += 1;
             *widths.entry(cells(&record, delimiter).count()).or_default() += 1;
             ends_in_numbers = delimiter == Delimiter::Space
-                && cells(&record, delimiter).take(20).all(|text| Cell { text, stored_as_number: false }.is_number());
+                && cells(&record, delimiter).take(20).all(|text| {
+                    Cell {
+                        text,
+                        stored_as_number: false,
+                    }
+                    .is_number()
+                });
         }
-        let several = || widths.range(2..).map(|(_, &count)| count as f64 / f64::from(lines));
-        Self { split: several().sum(), even: several().fold(0.0, f64::max), ends_in_numbers }
+        let several = || {
+            widths
+                .range(2..)
+                .map(|(_, &count)| count as f64 / f64::from(lines))
+        };
+        Self {
+            split: several().sum(),
+            even: several().fold(0.0, f64::max),
+            ends_in_numbers,
+        }
     }
 }
 
 fn reader(text: &str, delimiter: Delimiter) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter.byte()).from_reader(text.as_bytes())
+    csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter.byte())
+        .from_reader(text.as_bytes())
 }
 
 /// A run of spaces is one delimiter.
 fn cells(record: &StringRecord, delimiter: Delimiter) -> impl Iterator<Item = &str> {
-    record.iter().filter(move |cell| delimiter != Delimiter::Space || !cell.is_empty())
+    record
+        .iter()
+        .filter(move |cell| delimiter != Delimiter::Space || !cell.is_empty())
 }
 
 /// Cuts text into cells. Rows are numbered as a spreadsheet would show them.
@@ -107,7 +133,10 @@ pub fn split(text: &str, delimiter: Delimiter) -> Result<Grid, ReadError> {
     let mut grid = Grid::default();
     let (mut number, mut start) = (0, 0);
     let mut skip = declaration(text).is_some();
-    while reader.read_record(&mut record).map_err(|error| ReadError::new(error.to_string()))? {
+    while reader
+        .read_record(&mut record)
+        .map_err(|error| ReadError::new(error.to_string()))?
+    {
         let end = reader.position().byte() as usize;
         if !std::mem::take(&mut skip) {
             number += 1 + blank_lines(text.as_bytes(), start);
@@ -126,7 +155,9 @@ pub fn split(text: &str, delimiter: Delimiter) -> Result<Grid, ReadError> {
 
 /// Refuses one endless line before the parser sets memory aside for each of its cells.
 fn check_first_line(text: &str, delimiter: Delimiter) -> Result<(), ReadError> {
-    let line = text.bytes().take_while(|byte| !matches!(byte, b'\r' | b'\n'));
+    let line = text
+        .bytes()
+        .take_while(|byte| !matches!(byte, b'\r' | b'\n'));
     let cuts = line.filter(|&byte| byte == delimiter.byte() && delimiter != Delimiter::Space);
     check_extent(1, cuts.take(MAX_COLUMNS + 1).count())
 }
@@ -134,22 +165,34 @@ fn check_first_line(text: &str, delimiter: Delimiter) -> Result<(), ReadError> {
 /// The parser passes over blank lines without a word.
 fn blank_lines(bytes: &[u8], start: usize) -> usize {
     let breaks = (start..bytes.len()).take_while(|&at| matches!(bytes[at], b'\r' | b'\n'));
-    breaks.filter(|&at| bytes[at] == b'\r' || at == 0 || bytes[at - 1] != b'\r').count()
+    breaks
+        .filter(|&at| bytes[at] == b'\r' || at == 0 || bytes[at - 1] != b'\r')
+        .count()
 }
 
 /// The parser keeps the quotes of a cell that follows a space, as in `1, "case"`.
 fn unquoted(cell: &str) -> &str {
-    cell.strip_prefix(" \"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
+    cell.strip_prefix(" \"")
+        .and_then(|rest| rest.strip_suffix('"'))
+        .unwrap_or(cell)
 }
 
 /// A stray quotation mark would swallow the following rows into one cell.
-fn check_quotes(record: &StringRecord, raw: &str, delimiter: Delimiter, number: usize) -> Result<(), ReadError> {
+fn check_quotes(
+    record: &StringRecord,
+    raw: &str,
+    delimiter: Delimiter,
+    number: usize,
+) -> Result<(), ReadError> {
     if !raw.contains('"') || !record.as_slice().contains(['\r', '\n']) {
         return Ok(());
     }
     let holds_whole_rows = |cell: &str| {
         let breaks = cell.lines().count().saturating_sub(1);
-        let cuts = cell.bytes().filter(|&byte| byte == delimiter.byte()).count();
+        let cuts = cell
+            .bytes()
+            .filter(|&byte| byte == delimiter.byte())
+            .count();
         breaks > 0 && record.len() > 4 && cuts == breaks * (record.len() - 1)
     };
     if raw.matches('"').count() % 2 == 1 || record.iter().any(holds_whole_rows) {
