@@ -1,5 +1,7 @@
 //! The page around the three steps.
 
+use std::rc::Rc;
+
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::prelude::*;
 use web_sys::BeforeUnloadEvent;
@@ -40,9 +42,14 @@ pub fn App() -> Html {
         || drop(listener)
     });
     let is_new = state.data.is_none() && state.outcome.is_none();
+    let model = Model {
+        state: Rc::new((*state).clone()),
+        dispatcher: state.dispatcher(),
+        client,
+    };
     let announcement = state.announcement.clone();
     html! {
-        <ContextProvider<Model> context={Model { state, client }}>
+        <ContextProvider<Model> context={model}>
             <header class="masthead">
                 <div class="row spread">
                     <h1 class="brand">

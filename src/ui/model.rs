@@ -18,13 +18,15 @@ use crate::worker::message::{Bytes, Command, Export, Input, Inputs, Opened};
 
 #[derive(Clone)]
 pub struct Model {
-    pub state: UseReducerHandle<State>,
+    /// As it was at the last drawing.
+    pub state: Rc<State>,
+    pub dispatcher: UseReducerDispatcher<State>,
     pub client: Rc<Client>,
 }
 
 impl PartialEq for Model {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq::<State>(&*self.state, &*other.state)
+        Rc::ptr_eq(&self.state, &other.state)
     }
 }
 
@@ -49,7 +51,7 @@ impl Model {
         self.callback(move |model, value| {
             let change = Rc::clone(&change);
             model
-                .state
+                .dispatcher
                 .dispatch(Action::Edit(Box::new(move |form| change(form, value))));
         })
     }
@@ -105,7 +107,7 @@ impl Model {
                 finished,
             } = model.client.ask(Command::OpenSaved(file)).await?;
             model.client.cancel_run();
-            model.state.dispatch(Action::RefusalDismissed);
+            model.dispatcher.dispatch(Action::RefusalDismissed);
             model.show(Outcome {
                 id: new_id(),
                 finished,
@@ -183,12 +185,12 @@ impl Model {
                     options,
                     overview,
                 });
-                self.state.dispatch(Action::Loaded(Rc::clone(&data)));
+                self.dispatcher.dispatch(Action::Loaded(Rc::clone(&data)));
                 Ok(Some(data))
             }
             Err(error) => {
                 let attempt = Some((inputs, options));
-                self.state
+                self.dispatcher
                     .dispatch(Action::Refused(Refusal { error, attempt }));
                 Ok(None)
             }
@@ -196,19 +198,19 @@ impl Model {
     }
 
     fn read(&self, name: String, errand: impl AsyncFnOnce(&Self) -> Result<(), Failure> + 'static) {
-        self.state.dispatch(Action::ReadingStarted(name));
+        self.dispatcher.dispatch(Action::ReadingStarted(name));
         let model = self.clone();
         spawn_local(async move {
             if let Err(Failure::Error(message)) = errand(&model).await {
                 model.refuse(message);
             }
-            model.state.dispatch(Action::ReadingEnded);
+            model.dispatcher.dispatch(Action::ReadingEnded);
         });
     }
 
     fn refuse(&self, message: String) {
         let error = ReadError::new(message);
-        self.state.dispatch(Action::Refused(Refusal {
+        self.dispatcher.dispatch(Action::Refused(Refusal {
             error,
             attempt: None,
         }));
@@ -216,7 +218,7 @@ impl Model {
 
     pub fn run(&self, data: Rc<Data>, request: Request, repeats: Option<String>) {
         let (model, id) = (self.clone(), new_id());
-        self.state.dispatch(Action::RunStarted { id });
+        self.dispatcher.dispatch(Action::RunStarted { id });
         spawn_local(async move {
             match model.client.run(request.clone(), repeats).await {
                 Ok(finished) => model.show(Outcome {
@@ -225,14 +227,15 @@ impl Model {
                     request,
                     origin: Origin::Computed(data),
                 }),
-                Err(why) => model.state.dispatch(Action::RunStopped { id, why }),
+                Err(why) => model.dispatcher.dispatch(Action::RunStopped { id, why }),
             }
         });
     }
 
     fn show(&self, outcome: Outcome) {
         self.client.keep(outcome.finished.archive.clone());
-        self.state.dispatch(Action::Finished(Box::new(outcome)));
+        self.dispatcher
+            .dispatch(Action::Finished(Box::new(outcome)));
     }
 
     pub fn export(&self, export: Export) -> Callback<()> {
@@ -253,7 +256,7 @@ impl Model {
                     Err(Failure::Cancelled) => Ok(false),
                     Err(Failure::Error(message)) => Err(message),
                 };
-                model.state.dispatch(Action::Exported(exported));
+                model.dispatcher.dispatch(Action::Exported(exported));
             });
         })
     }

@@ -133,7 +133,7 @@ fn choices(model: &Model, inputs: &Inputs, choices: &[Choice]) -> Html {
 }
 
 fn refusal(model: &Model, Refusal { error, attempt }: &Refusal) -> Html {
-    let dismiss = model.callback(|model, _| model.state.dispatch(Action::RefusalDismissed));
+    let dismiss = model.callback(|model, _| model.dispatcher.dispatch(Action::RefusalDismissed));
     let remedies = html! {
         <>
             if let Some((inputs, options)) = attempt {

@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import axe from "axe-core";
+import { cohortFile, file, open, startLongRun } from "./support.js";
+
+async function assertAccessible(app) {
+  await app.page.evaluate(axe.source);
+  const { violations } = await app.page.evaluate(() => globalThis.axe.run({ preload: false }));
+  assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
+}
+
+async function unfoldAll(app) {
+  const closed = app.page.locator("details:not([open]) > summary");
+  while (await closed.count()) await closed.first().click();
+  await app.drawn();
+}
+
+test("axe finds no violation on any step", async (t) => {
+  const app = await open(t);
+  await assertAccessible(app);
+  await app.button("Privacy").click();
+  await assertAccessible(app);
+  await app.button("Close").click();
+  await app.choose(file("empty.csv", ""));
+  await app.page.getByRole("alert").waitFor();
+  await assertAccessible(app);
+  await app.load(cohortFile("cohort.csv", { features: 40 }));
+  for (const question of ["compare", "rank"]) {
+    await app[question]("group");
+    await unfoldAll(app);
+    await assertAccessible(app);
+  }
+  await startLongRun(app);
+  await assertAccessible(app);
+});
+
+test("the keyboard alone reaches a verdict, which is announced", async (t) => {
+  const app = await open(t);
+  const press = async (name) => {
+    const hasFocus = () => app.page.evaluate((text) => document.activeElement.matches("button") && document.activeElement.innerText.startsWith(text), name);
+    for (let tabs = 0; !(await hasFocus()); tabs++) {
+      assert.ok(tabs < 80, `Tab does not reach “${name}”`);
+      await app.page.keyboard.press("Tab");
+    }
+    await app.page.keyboard.press("Enter");
+  };
+  await press(await app.page.locator(".examples strong").first().innerText());
+  await app.settled();
+  await press("Compare groups");
+  await app.finished();
+  const headline = await app.page.locator(".headline").innerText();
+  assert.equal(await app.page.getByRole("status").filter({ hasText: headline }).count(), 1);
+  await app.page.keyboard.press("Tab");
+  assert.equal(await app.page.locator(":focus").innerText(), "Save the report");
+});
+
+test("with long names, nothing sticks out of the page from a tablet to a wide screen", async (t) => {
+  const name = (i) => `Mediolateral_centre_of_pressure_velocity_eyes_closed_on_foam_95th_percentile_${i}`;
+  const app = await open(t);
+  await app.load(cohortFile(`${"a_long_file_name_".repeat(8)}.csv`, { name }));
+  await app.pick("Outcome column", name(0));
+  await app.compare("group");
+  await unfoldAll(app);
+  for (const width of [600, 768, 1024, 1920]) {
+    await app.page.setViewportSize({ width, height: 900 });
+    const overflowing = await app.page.locator("html, .step, .question, figure").evaluateAll((boxes) =>
+      boxes.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.className),
+    );
+    assert.deepEqual(overflowing, [], `at ${width} px`);
+  }
+});
