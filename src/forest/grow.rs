@@ -1,6 +1,7 @@
 //! Grows one tree after another in the same memory.
 
 use rand::RngExt;
+use wide::i16x8;
 
 use super::histogram::Histogram;
 use super::pairwise::{self, Pairwise};
@@ -207,8 +208,6 @@ impl<'a> Grower<'a> {
         best
     }
 
-    /// Deals the members to two children. The right child is filled backwards, which needs no
-    /// count in advance and still keeps each class together.
     fn split(
         &mut self,
         Open {
@@ -236,33 +235,42 @@ impl<'a> Grower<'a> {
                 start - half,
             )
         };
-        let (mut left_count, mut right_count, mut left_tally) = (0, 0, 0_u64);
-        // Wrapping distances from the cut, whose minima find its neighbours on either side.
-        let (mut gap_below, mut gap_above) = (u32::MAX, u32::MAX);
-        for &member in from {
-            let below = u32::from(level).wrapping_sub(ranks[member.subject()].into());
-            let goes_right = below >> 31;
-            to[left_count] = member;
-            to[count - 1 - right_count] = member;
-            left_count += (goes_right ^ 1) as usize;
-            right_count += goes_right as usize;
-            left_tally = left_tally.wrapping_add(member.0 & u64::from(goes_right).wrapping_sub(1));
-            gap_below = gap_below.min(below);
-            gap_above = gap_above.min(!below);
-        }
-        let (last_left, first_right) = (
-            u32::from(level) - gap_below,
-            u32::from(level) + 1 + gap_above,
-        );
+        let (left_count, left_tally, cut) = deal(from, to, ranks, level);
         let left = self.tree.nodes.len() as u32;
         let parent = &mut self.tree.nodes[node];
-        (parent.feature, parent.cut, parent.left) =
-            (feature as u32, ((last_left + first_right) / 2) as u16, left);
-        self.add_node(to_start, left_count, Member(left_tally));
+        (parent.feature, parent.cut, parent.left) = (feature as u32, cut, left);
+        self.add_node(to_start, left_count, left_tally);
         self.add_node(
             to_start + left_count,
-            right_count,
-            Member(tally.0.wrapping_sub(left_tally)),
+            count - left_count,
+            Member(tally.0.wrapping_sub(left_tally.0)),
         );
     }
+}
+
+/// Copies the members up to `level` to the front of `to`, and the rest backwards to its end, which
+/// needs no count in advance and still keeps each class together. Returns the left side's count and
+/// tally, and the level midway between the two sides.
+///
+/// The loop has no branch and few variables: WebAssembly engines soon run out of registers.
+#[inline(never)]
+fn deal(from: &[Member], to: &mut [Member], ranks: &[u16], level: u16) -> (usize, Member, u16) {
+    // The least wrapping distance down from `level` and up from the next level, made signed.
+    const FLIPS: i16x8 = i16x8::from_array([i16::MIN, i16::MAX, 0, 0, 0, 0, 0, 0]);
+    let mut gaps = i16x8::splat(i16::MAX);
+    let (mut count, mut tally) = (0, 0_u64);
+    for (still_to_come, &member) in (0..from.len()).rev().zip(from) {
+        let below = i32::from(level) - i32::from(ranks[member.subject()]);
+        let goes_right = below >> 31;
+        to[count + (still_to_come & goes_right as usize)] = member;
+        count += (goes_right + 1) as usize;
+        tally = tally.wrapping_add(member.0 & !goes_right as u64);
+        gaps = gaps.min(i16x8::splat(below as i16) ^ FLIPS);
+    }
+    let [down, up, ..] = gaps.to_array().map(|gap| (gap ^ i16::MIN) as u16);
+    (
+        count,
+        Member(tally),
+        (level - down).midpoint(level + 1 + up),
+    )
 }

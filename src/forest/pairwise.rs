@@ -20,8 +20,8 @@ pub(super) const PIVOTS: usize = 4;
 const SIGN_FLIP: u32 = 0x8080_8080;
 
 pub(super) struct Pairwise {
-    /// Each member's draws, in all four bytes.
-    draws: [u32; 256],
+    /// Each member's draws, in every lane.
+    draws: [i8x16; 256],
     /// Each member's four levels. The slack lets the last vector of pivots be loaded whole.
     levels: [u32; 256 + PIVOTS],
     /// By vector of pivots, then side (below or above), then feature; a lane for each pivot.
@@ -34,7 +34,7 @@ pub(super) struct Pairwise {
 impl Pairwise {
     pub fn new() -> Box<Self> {
         Box::new(Self {
-            draws: [0; _],
+            draws: [i8x16::ZERO; _],
             levels: [0; _],
             gains: [[[f32x4::ZERO; _]; _]; _],
             border: 0,
@@ -47,7 +47,7 @@ impl Pairwise {
     pub fn enter(&mut self, members: &[Member], tally: Member) -> usize {
         let mut cases = 0;
         for (draws, member) in self.draws.iter_mut().zip(members) {
-            *draws = member.draws() * 0x0101_0101;
+            *draws = cast(u32x4::splat(member.draws() * 0x0101_0101));
             cases += usize::from(member.case_draws() > 0);
         }
         let controls = members.len() - cases;
@@ -141,11 +141,10 @@ impl Pairwise {
 
 /// The draws strictly below each pivot, and those strictly above it.
 #[inline(always)]
-fn draws_beyond(pivots: i8x16, levels: &[u32], draws: &[u32]) -> [i8x16; 2] {
+fn draws_beyond(pivots: i8x16, levels: &[u32], draws: &[i8x16]) -> [i8x16; 2] {
     let (mut below, mut above) = (i8x16::ZERO, i8x16::ZERO);
     for (&levels, &draws) in levels.iter().zip(draws) {
         let levels: i8x16 = cast(u32x4::splat(levels));
-        let draws: i8x16 = cast(u32x4::splat(draws));
         below += pivots.simd_gt(levels) & draws;
         above += levels.simd_gt(pivots) & draws;
     }

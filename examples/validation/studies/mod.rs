@@ -1,0 +1,103 @@
+//! Chooses the studies, and holds what they share.
+
+mod bounds;
+mod designs;
+mod errors;
+mod interval;
+mod power;
+mod ranger;
+mod search;
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use cohortdiff::stats::random::{Rng, stream};
+use rayon::prelude::*;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Study {
+    /// False positives of every test
+    Errors,
+    /// Power under seven kinds of difference
+    Power,
+    /// Coverage of the AUC's interval
+    Interval,
+    /// Bayesian optimisation against the full grid and random search
+    Search,
+    /// Missing cells, repeated visits, strata and pairs
+    Designs,
+    /// Power with and without the savings on wide and long tables
+    Bounds,
+}
+
+#[derive(Parser)]
+struct Args {
+    /// The studies to run [default: all]
+    studies: Vec<Study>,
+    /// Simulate this many tables a row, not the published number
+    #[arg(long)]
+    tables: Option<usize>,
+    /// Only compare the forest with R's ranger, on a CSV file of numbers and a group column
+    #[arg(long, num_args = 2, value_names = ["FILE", "GROUP"])]
+    ranger: Option<Vec<PathBuf>>,
+}
+
+pub fn main() {
+    let args = Args::parse();
+    if let Some([file, group]) = args.ranger.as_deref() {
+        return ranger::run(file, &group.to_string_lossy());
+    }
+    let tables = |published| args.tables.unwrap_or(published);
+    for study in if args.studies.is_empty() {
+        Study::value_variants()
+    } else {
+        &args.studies
+    } {
+        match study {
+            Study::Errors => errors::run(tables(2000)),
+            Study::Power => power::run(tables(1000)),
+            Study::Interval => interval::run(tables(1000)),
+            Study::Search => search::run(tables(40)),
+            Study::Designs => designs::run(tables(2000)),
+            Study::Bounds => bounds::run(tables(400)),
+        }
+    }
+}
+
+/// Runs `one` on each table's own random stream and seed, across the cores.
+fn replicate<T: Send>(
+    name: &str,
+    tables: usize,
+    one: impl Fn(&mut Rng, u32) -> T + Sync,
+) -> Vec<T> {
+    (0..tables as u32)
+        .into_par_iter()
+        .map(|table| one(&mut stream(0, name, table.into()), table))
+        .collect()
+}
+
+fn header(title: &str, columns: &[&str]) {
+    println!(
+        "\n### {title}\n\n| {} |\n|{}",
+        columns.join(" | "),
+        "---|".repeat(columns.len())
+    );
+}
+
+fn row(name: &str, cells: impl IntoIterator<Item = String>) {
+    println!(
+        "| {name} | {} |",
+        cells.into_iter().collect::<Vec<_>>().join(" | ")
+    );
+}
+
+/// The percentage of the tables for which each of `N` things held.
+fn rates<const N: usize>(tables: &[[bool; N]]) -> [f64; N] {
+    std::array::from_fn(|i| {
+        100.0 * tables.iter().filter(|held| held[i]).count() as f64 / tables.len() as f64
+    })
+}
+
+fn percent(rate: f64) -> String {
+    format!("{rate:.1}")
+}
