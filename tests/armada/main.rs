@@ -1,0 +1,11 @@
+//! ARMADA against R's values, by its properties, and as a whole.
+
+#[cfg(target_arch = "wasm32")]
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
+
+mod cases;
+mod clustering;
+mod factors;
+mod ranking;
+mod selectors;
+mod wording;
