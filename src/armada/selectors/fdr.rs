@@ -1,6 +1,6 @@
 //! The share of true nulls, and local false discovery rates.
 
-use crate::stats::distributions::{normal_density, normal_quantile};
+use crate::stats::distributions::{normal_cdf, normal_density, normal_quantile};
 use crate::stats::ranks::{order, sorted};
 use crate::stats::summary::{quartiles, sd};
 
@@ -90,7 +90,8 @@ pub fn local_fdr(p_values: &[f64]) -> Vec<f64> {
         let (cell, share) = place(score);
         let density = density[cell] * (1.0 - share) + density[cell + 1] * share;
         *highest = highest.max(null_share * normal_density(score) / density);
-        Some(highest.min(1.0))
+        // Among a few p-values that are all near 1, the ratio alone would be near 0.
+        Some(highest.max(normal_cdf(score) / 2.0).min(1.0))
     });
     in_original_order(p_values, rates)
 }

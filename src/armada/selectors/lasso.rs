@@ -13,11 +13,13 @@ use crate::stats::random::Rng;
 use crate::stats::summary::{mean, sum_of_squares};
 
 /// A fit ends when no update gains this share of the null deviance.
-pub const TOLERANCE: f64 = 1e-7;
+pub const TOLERANCE: f64 = 1e-9;
 const PENALTIES: usize = 100;
 /// Bounds the work at one penalty, should the fit not settle.
 const MOST_SWEEPS: usize = 100_000;
 const LEAST_WEIGHT: f64 = 1e-5;
+/// Classes of equal size that use no covariate tie, up to the fit's precision. The first wins.
+const TIE: f64 = 1e-6;
 
 /// One linear predictor, on the scale of the covariates as given.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -103,8 +105,13 @@ pub fn error(model: &Model, rows: &Array2<f64>, response: &Response, subjects: &
             (Response::Continuous(y), _) => (y[i] - scores[0]) * (y[i] - scores[0]),
             (Response::Classes(codes), &[logit]) => f64::from(usize::from(logit > 0.0) != codes[i]),
             (Response::Classes(codes), _) => {
-                let higher =
-                    |best: usize, k: usize| if scores[k] > scores[best] { k } else { best };
+                let higher = |best: usize, k: usize| {
+                    if scores[k] > scores[best] + TIE {
+                        k
+                    } else {
+                        best
+                    }
+                };
                 f64::from((0..scores.len()).fold(0, higher) != codes[i])
             }
         }
