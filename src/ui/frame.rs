@@ -37,7 +37,7 @@ fn ask_before_leaving() -> EventListener {
 pub fn App() -> Html {
     let state = use_reducer(State::default);
     let client = (*use_state(Client::start)).clone();
-    use_effect_with(state.is_running() || state.unsaved, |&has_work| {
+    use_effect_with(state.has_unsaved_work(), |&has_work| {
         let listener = has_work.then(ask_before_leaving);
         || drop(listener)
     });

@@ -232,10 +232,10 @@ impl Model {
         });
     }
 
-    fn show(&self, outcome: Outcome) {
+    pub fn show(&self, outcome: impl Into<Rc<Outcome>>) {
+        let outcome = outcome.into();
         self.client.keep(outcome.finished.archive.clone());
-        self.dispatcher
-            .dispatch(Action::Finished(Box::new(outcome)));
+        self.dispatcher.dispatch(Action::Shown(outcome));
     }
 
     pub fn export(&self, export: Export) -> Callback<()> {

@@ -66,8 +66,10 @@ pub struct State {
     pub form: Form,
     pub run: Run,
     pub outcome: Option<Rc<Outcome>>,
-    /// Whether leaving the page would lose the outcome.
-    pub unsaved: bool,
+    /// The outcome that the present one replaced, so that no click loses a long run.
+    pub previous: Option<Rc<Outcome>>,
+    /// The ids of the outcomes that have been saved.
+    saved: Vec<u32>,
     pub export_problem: Option<String>,
     /// For screen readers.
     pub announcement: String,
@@ -87,14 +89,22 @@ pub enum Action {
         id: u32,
         why: Failure,
     },
-    Finished(Box<Outcome>),
+    Shown(Rc<Outcome>),
     /// Holds whether the file keeps the whole result.
     Exported(Result<bool, String>),
 }
 
 impl State {
-    pub fn is_running(&self) -> bool {
+    fn is_running(&self) -> bool {
         matches!(self.run, Run::Running { .. })
+    }
+
+    /// Whether leaving the page would lose a run or a result.
+    pub fn has_unsaved_work(&self) -> bool {
+        let is_unsaved = |outcome: &Rc<Outcome>| {
+            matches!(outcome.origin, Origin::Computed(_)) && !self.saved.contains(&outcome.id)
+        };
+        self.is_running() || self.outcome.as_ref().is_some_and(is_unsaved)
     }
 
     /// Why the outcome is not the answer to the question as it now stands, if it is not.
@@ -158,15 +168,18 @@ impl Reducible for State {
                 why: Failure::Error(message),
                 ..
             } => state.run = Run::Failed(message),
-            Action::Finished(outcome) => {
+            Action::Shown(outcome) => {
                 state.run = Run::Idle;
-                state.unsaved = matches!(outcome.origin, Origin::Computed(_));
                 state.announcement = outcome.finished.document.verdict.headline.clone();
-                state.outcome = Some(outcome.into());
+                state.previous = state.outcome.replace(outcome);
                 state.export_problem = None;
             }
             Action::Exported(exported) => {
-                state.unsaved &= exported != Ok(true);
+                if exported == Ok(true) {
+                    state
+                        .saved
+                        .extend(state.outcome.as_ref().map(|outcome| outcome.id));
+                }
                 state.export_problem = exported.err();
             }
         }

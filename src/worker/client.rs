@@ -10,9 +10,8 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageChannel, MessageEvent, Worker};
 
-use super::message::{
-    Archive, Call, Command, Event, Finished, Inputs, Overview, Progress, from_js, to_js,
-};
+use super::message::{Archive, Call, Command, Event, Finished, Inputs, Overview, Progress};
+use super::wire::{from_js, to_js};
 use crate::analysis::Request;
 use crate::table::{ReadError, ReadOptions};
 

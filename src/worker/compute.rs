@@ -1,13 +1,12 @@
 //! A compute worker: holds jobs, and answers each task with its output.
 
 use js_sys::{Array, Uint8Array};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, MessagePort};
 
-use super::message::from_js;
+use super::wire::{decode, encode, from_js};
 use crate::analysis::pool::{Job, JobVisitor};
 use crate::analysis::visit_jobs;
 
@@ -26,15 +25,6 @@ pub enum Order {
         #[serde(with = "preserve")]
         task: Uint8Array,
     },
-}
-
-pub fn encode(value: &impl Serialize) -> Uint8Array {
-    let bytes = postcard::to_allocvec(value).expect("postcard can encode it");
-    Uint8Array::from(bytes.as_slice())
-}
-
-pub fn decode<T: DeserializeOwned>(bytes: &Uint8Array) -> T {
-    postcard::from_bytes(&bytes.to_vec()).expect("postcard can decode what it encoded")
 }
 
 type Runner = Box<dyn Fn(&Uint8Array) -> Uint8Array>;

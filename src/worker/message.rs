@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use js_sys::{Array, Object, Uint8Array};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::JsValue;
@@ -17,14 +16,6 @@ use crate::report::rows::Sort;
 use crate::simulate::Example;
 use crate::study::{GroupChoice, OutcomeChoice, Plan, Roles};
 use crate::table::{ColumnSummary, Kind, ReadOptions, Reading};
-
-pub fn to_js(message: &impl Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(message).expect("a message can be written")
-}
-
-pub fn from_js<T: DeserializeOwned>(message: JsValue) -> T {
-    serde_wasm_bindgen::from_value(message).expect("both sides are one program")
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Call {
@@ -197,6 +188,7 @@ pub type Archive = Bytes;
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Finished {
     /// Without its tables' rows.
+    #[serde(with = "super::wire::packed")]
     pub document: Document,
     pub archive: Archive,
     /// Set if the run repeated a saved analysis.

@@ -12,13 +12,15 @@ mod pool;
 mod result_views;
 mod session;
 mod table_views;
+mod wire;
 
 use std::panic;
 
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessagePort};
 
-use message::{Call, Event, from_js, to_js};
+use message::{Call, Event};
+use wire::{from_js, to_js};
 
 /// Acts on a message from the page. A port makes this a compute worker.
 pub fn handle(message: JsValue) {

@@ -11,8 +11,9 @@ use js_sys::{Date, Uint8Array};
 use wasm_bindgen::JsCast;
 use web_sys::{MessageEvent, MessagePort};
 
-use super::compute::{Order, decode, encode};
-use super::message::{Progress, to_js};
+use super::compute::Order;
+use super::message::Progress;
+use super::wire::{decode, encode, to_js};
 use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
 
 /// What the compute workers may use between them.
@@ -135,23 +136,7 @@ impl WorkerPool {
             });
         }
     }
-}
 
-impl Pool for WorkerPool {
-    async fn run<J: Job>(
-        &self,
-        step: Step,
-        shared: &Shared<J>,
-        tasks: Vec<J::Task>,
-    ) -> Result<Vec<J::Output>, Stopped> {
-        let lanes = self.lanes_for(shared, tasks.len())?;
-        let tasks = tasks.iter().map(encode).collect();
-        let outputs = self.deal(&step, lanes, shared.id, tasks).await?;
-        Ok(outputs.iter().map(decode).collect())
-    }
-}
-
-impl WorkerPool {
     async fn deal(
         &self,
         step: &Step,
@@ -181,5 +166,19 @@ impl WorkerPool {
         let mut outputs = outputs.into_inner();
         outputs.sort_unstable_by_key(|(index, _)| *index);
         Ok(outputs.into_iter().map(|(_, output)| output).collect())
+    }
+}
+
+impl Pool for WorkerPool {
+    async fn run<J: Job>(
+        &self,
+        step: Step,
+        shared: &Shared<J>,
+        tasks: Vec<J::Task>,
+    ) -> Result<Vec<J::Output>, Stopped> {
+        let lanes = self.lanes_for(shared, tasks.len())?;
+        let tasks = tasks.iter().map(encode).collect();
+        let outputs = self.deal(&step, lanes, shared.id, tasks).await?;
+        Ok(outputs.iter().map(decode).collect())
     }
 }

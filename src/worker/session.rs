@@ -9,11 +9,12 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{File, FileReaderSync};
 
-use super::message::{Call, Command, Event, Input, Inputs, Overview, to_js};
+use super::message::{Call, Command, Event, Input, Inputs, Overview};
 use super::pool::WorkerPool;
 use super::result_views::{Kept, finish, open_saved, parse_saved};
 use super::table_views::TableViews;
 use super::tell_page;
+use super::wire::to_js;
 use crate::analysis::saved::Fingerprint;
 use crate::analysis::{self, Request};
 use crate::stats::random::DEFAULT_SEED;

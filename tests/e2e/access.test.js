@@ -9,12 +9,6 @@ async function assertAccessible(app) {
   assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
 }
 
-async function unfoldAll(app) {
-  const closed = app.page.locator("details:not([open]) > summary");
-  while (await closed.count()) await closed.first().click();
-  await app.drawn();
-}
-
 test("axe finds no violation on any step", async (t) => {
   const app = await open(t);
   await assertAccessible(app);
@@ -27,7 +21,7 @@ test("axe finds no violation on any step", async (t) => {
   await app.load(cohortFile("cohort.csv", { features: 40 }));
   for (const question of ["compare", "rank"]) {
     await app[question]("group");
-    await unfoldAll(app);
+    await app.unfoldAll();
     await assertAccessible(app);
   }
   await startLongRun(app);
@@ -60,7 +54,7 @@ test("with long names, nothing sticks out of the page from a tablet to a wide sc
   await app.load(cohortFile(`${"a_long_file_name_".repeat(8)}.csv`, { name }));
   await app.pick("Outcome column", name(0));
   await app.compare("group");
-  await unfoldAll(app);
+  await app.unfoldAll();
   for (const width of [600, 768, 1024, 1920]) {
     await app.page.setViewportSize({ width, height: 900 });
     const overflowing = await app.page.locator("html, .step, .question, figure").evaluateAll((boxes) =>

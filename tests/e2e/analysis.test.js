@@ -17,7 +17,7 @@ test("under a sub-path, the page needs no file but itself", async (t) => {
   t.after(server.close);
   const app = await open(t, { url: `${server.url}/lab/cohortdiff/` });
   await app.load(table);
-  assert.match(await app.compare("group"), /faller.*steady.* differ/is);
+  assert.match(await app.compare("group"), /faller.*steady.* differ across/);
   assert.deepEqual(server.requests, ["/lab/cohortdiff/"]);
 });
 
@@ -25,7 +25,7 @@ test("a copy of the page works from a folder, offline", async (t) => {
   const url = pathToFileURL(file("copy.html", readFileSync(builtPage))).href;
   const app = await open(t, { url, offline: true });
   await app.load(table);
-  assert.match(await app.compare("group"), /faller.*steady.* differ/is);
+  assert.match(await app.compare("group"), /faller.*steady.* differ across/);
 });
 
 test("a run can be cancelled, and run again", async (t) => {
@@ -39,7 +39,7 @@ test("a run can be cancelled, and run again", async (t) => {
   await Promise.all(closed);
   assert.equal(await app.verdict.count(), 0);
   await app.set({ "Permutations for the comparison": 99 });
-  assert.match(await app.compare(), /differ/);
+  assert.match(await app.compare(), /differ across/);
 });
 
 for (const [command, flag, data] of [
@@ -81,7 +81,7 @@ for (const name of ["compute", "table"]) {
     await assert.rejects(app.finished(), /worker stopped.*memory/);
     assert.equal(await app.field("Permutations for the comparison").inputValue(), "99999");
     await app.set({ "Permutations for the comparison": 99 });
-    assert.match(await app.compare(), /differ/);
+    assert.match(await app.compare(), /differ across/);
   });
 }
 
@@ -120,7 +120,7 @@ test("the size study draws its curves for the first example", async (t) => {
   await app.finished();
   await app.drawn();
   assert.equal(await figures.count(), before + 1);
-  const colours = await app.page.getByRole("img", { name: /size|smaller|fewer/i }).last().evaluate((canvas) => {
+  const colours = await app.page.locator("#figure-size-study:focus canvas").evaluate((canvas) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     return new Set(new Uint32Array(data.buffer)).size;
   });
@@ -143,6 +143,17 @@ test("a result says when it no longer answers the question", async (t) => {
   await earlier.waitFor();
   assert.equal(await app.verdict.count(), 0);
   await app.results.getByText("cohort.csv").first().waitFor();
+});
+
+test("the result that a run replaced can be brought back", async (t) => {
+  const app = await open(t);
+  await app.load(table);
+  const comparison = await app.compare("group");
+  const report = await app.download("Save the report");
+  assert.notEqual(await app.rank("group"), comparison);
+  await app.button("Show the previous result").click();
+  assert.equal(await app.finished(), comparison);
+  assert.equal((await app.download("Save the report")).text, report.text);
 });
 
 test("a setting that is not a number stops the run from starting", async (t) => {

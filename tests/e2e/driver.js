@@ -111,6 +111,12 @@ export class App {
     if (await fold.count()) await fold.first().click();
   }
 
+  async unfoldAll() {
+    const closed = this.page.locator("details:not([open]) > summary");
+    while (await closed.count()) await closed.first().click();
+    await this.drawn();
+  }
+
   /** Fills in settings by their labels: numbers, ticks, or the texts of options. */
   async set(settings) {
     await this.unfold("Settings");
@@ -154,7 +160,7 @@ export class App {
 
   /** Waits until every figure and table in view is filled in. */
   async drawn() {
-    const waiting = this.page.locator("canvas:not([width]), .result-table:not(:has(table))");
+    const waiting = this.page.locator("canvas[aria-busy=true], .result-table:not(:has(table))");
     await waiting.first().waitFor({ state: "detached" });
   }
 

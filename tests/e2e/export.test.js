@@ -89,6 +89,7 @@ test("users' text stays text in the page, the figures and the spreadsheets", asy
   const app = await open(t);
   await app.load(cohortFile("markup.csv", { features: 3, name: (i) => names[i] }));
   await app.compare("group");
+  await app.unfoldAll();
   await app.results.getByRole("cell", { name: names[1] }).first().waitFor();
   assert.equal(await app.page.locator("img, b").count(), 0);
   const tables = await downloadAll(app, "Save CSV");

@@ -16,7 +16,8 @@ async function startFirefox(t) {
   let session = `http://${address}/session`;
   t.after(() => fetch(session, { method: "DELETE" }).finally(() => driver.kill()));
   const post = async (path, body = {}) => {
-    const { value } = await (await fetch(session + path, { method: "POST", body: JSON.stringify(body) })).json();
+    const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+    const { value } = await (await fetch(session + path, request)).json();
     if (value?.error) throw new Error(`${path}: ${value.message}`);
     return value;
   };
@@ -39,7 +40,7 @@ test("Firefox gives Chromium's verdicts and draws the figures", async (t) => {
     await act(`//label[.='${select}']/../select//option[.='group']`, "click");
     await act(`//button[.='${button}']`, "click");
     const text = await post("/execute/sync", { script: "return arguments[0].textContent", args: [await find("//*[@id='verdict']")] });
-    await find("//canvas[@width]");
+    await find("//canvas[@aria-busy='false']");
     await chromium[question]("group");
     assert.equal(text, await chromium.verdict.textContent());
   }

@@ -82,7 +82,7 @@ test("a planted value and identifier stay out of what is shared or stored", asyn
 
   const offline = await open(t, { url: pathToFileURL(file(copy.name, copy.bytes)).href, offline: true });
   await offline.load(file("again.csv", delimited(rows)));
-  assert.match(await offline.compare("group"), /differ/);
+  assert.match(await offline.compare("group"), /differ across/);
   assert.match(copy.text.slice(0, 600), /connect-src 'none'/);
 });
 

@@ -14,7 +14,7 @@ use crate::ui::state::Data;
 use crate::worker::message::{Command, Window, WindowRow};
 
 const ROW_PX: usize = 28;
-const HEAD_PX: usize = 54;
+const HEAD_PX: usize = 66;
 const COLUMN_PX: usize = 132;
 const LABEL_PX: usize = 64;
 const ROWS_IN_VIEW: usize = 6;

@@ -75,7 +75,7 @@ fn Card(CardProps { which, data }: &CardProps) -> Html {
     let (title, about, action) = match which {
         Which::Compare => (
             "Do two groups differ?",
-            "One test across all the features together (ts-AUC), then the features behind any difference.",
+            "One test of all the features together, then which of them matter (ts-AUC).",
             "Compare groups",
         ),
         Which::Rank => (

@@ -38,16 +38,15 @@ fn paint(
     draw::draw(plot, backend, size, scale).map_err(|error| error.to_string())
 }
 
-fn fit(canvas: &HtmlCanvasElement, plot: &Plot) -> Result<(), String> {
+/// Gives the canvas its place in the layout, and returns its size in CSS pixels.
+fn fit(canvas: &HtmlCanvasElement, plot: &Plot) -> (u32, u32) {
     let room = canvas
         .parent_element()
         .map_or(0, |parent| parent.client_width());
-    let size = draw::natural_size(plot, (room as u32).max(MIN_WIDTH));
-    canvas
-        .set_attribute("style", &format!("width:{}px", size.0))
-        .ok();
-    // plotters places everything on whole pixels, so even a plain screen gains from twice as many.
-    paint(canvas, plot, size, window().device_pixel_ratio().max(2.0))
+    let (width, height) = draw::natural_size(plot, (room as u32).max(MIN_WIDTH));
+    let style = format!("width:{width}px;aspect-ratio:{width}/{height}");
+    canvas.set_attribute("style", &style).ok();
+    (width, height)
 }
 
 async fn save_png(figure: &Figure) -> Result<(), String> {
@@ -80,13 +79,18 @@ impl PartialEq for FigureProps {
 pub fn FigureView(FigureProps { figure }: &FigureProps) -> Html {
     let (model, canvas) = (use_model(), use_node_ref());
     let fault = use_state_eq(|| None);
+    let is_drawn = use_state_eq(|| false);
     use_effect_with((), {
-        let (canvas, figure, fault) = (canvas.clone(), Rc::clone(figure), fault.setter());
+        let (canvas, figure) = (canvas.clone(), Rc::clone(figure));
+        let (fault, is_drawn) = (fault.setter(), is_drawn.setter());
         move |()| {
+            let canvas: HtmlCanvasElement = canvas.cast().expect("the canvas is in the page");
+            fit(&canvas, &figure.plot);
             let redraw = move || {
-                if let Some(canvas) = canvas.cast() {
-                    fault.set(fit(&canvas, &figure.plot).err());
-                }
+                // plotters draws on whole pixels, so even a plain screen gains from twice as many.
+                let scale = window().device_pixel_ratio().max(2.0);
+                fault.set(paint(&canvas, &figure.plot, fit(&canvas, &figure.plot), scale).err());
+                is_drawn.set(true);
             };
             // Each figure gets a task of its own, so that the page answers between them.
             let mut _timer = Timeout::new(0, redraw.clone());
@@ -104,7 +108,8 @@ pub fn FigureView(FigureProps { figure }: &FigureProps) -> Html {
         })
     };
     html! {
-        <figure class={classes!("stack", (!draw::wants_full_width(&figure.plot)).then_some("half"))}>
+        <figure id={format!("figure-{}", figure.id)} tabindex="-1"
+            class={classes!("stack", (!draw::wants_full_width(&figure.plot)).then_some("half"))}>
             <div class="row spread">
                 <h4>{&figure.title}</h4>
                 <div class="row tools">
@@ -115,7 +120,8 @@ pub fn FigureView(FigureProps { figure }: &FigureProps) -> Html {
             if let Some(cause) = &*fault {
                 {problem(&format!("This figure could not be drawn: {cause}."), Html::default())}
             }
-            <canvas ref={canvas} role="img" aria-label={format!("{}. {}", figure.title, figure.caption)} />
+            <canvas ref={canvas} role="img" aria-busy={(!*is_drawn).to_string()}
+                aria-label={format!("{}. {}", figure.title, figure.caption)} />
             <figcaption class="quiet"><p>{&figure.caption}</p></figcaption>
         </figure>
     }

@@ -8,9 +8,11 @@ mod table;
 use std::mem;
 use std::rc::Rc;
 
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::controls::{focus, problem, quiet, small_button, step};
+use super::controls::{problem, quiet, small_button, step};
 use super::model::{Model, use_model};
 use super::state::{Origin, Outcome, Run};
 use crate::analysis::Question;
@@ -27,13 +29,21 @@ pub fn ResultsStep() -> Html {
     };
     use_effect_with(state.outcome.as_ref().map(|outcome| outcome.id), {
         let top = top.clone();
-        move |_| reveal(&top)
+        let is_first_hand = |outcome: &Rc<Outcome>| {
+            matches!(outcome.origin, Origin::Computed(_)) && outcome.finished.agreement.is_none()
+        };
+        // The size study is asked for under a verdict that the user has read.
+        let may_skip_verdict = state.outcome.as_ref().is_some_and(is_first_hand);
+        move |_| {
+            let figure = super::document().get_element_by_id("figure-size-study");
+            reveal(figure.filter(|_| may_skip_verdict).or_else(|| top.cast()));
+        }
     });
     use_effect_with(failure.clone(), {
         let top = top.clone();
         move |failure| {
             if failure.is_some() {
-                reveal(&top);
+                reveal(top.cast());
             }
         }
     });
@@ -49,6 +59,13 @@ pub fn ResultsStep() -> Html {
             if let Some(message) = &failure {
                 {problem(message, Html::default())}
             }
+            if let Some(previous) = state.previous.clone() {
+                <button class="link previous" title={previous.finished.document.title.clone()}
+                    disabled={matches!(state.run, Run::Running { .. })}
+                    onclick={model.callback(move |model, _| model.show(Rc::clone(&previous)))}>
+                    {"Show the previous result"}
+                </button>
+            }
             if let Some(outcome) = &state.outcome {
                 {view(&model, outcome)}
             }
@@ -57,9 +74,9 @@ pub fn ResultsStep() -> Html {
     step(3, "Results", Ok(content))
 }
 
-fn reveal(top: &NodeRef) {
-    focus(top);
-    if let Some(element) = top.cast::<web_sys::Element>() {
+fn reveal(element: Option<Element>) {
+    if let Some(element) = element {
+        element.unchecked_ref::<HtmlElement>().focus().ok();
         element.scroll_into_view();
     }
 }

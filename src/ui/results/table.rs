@@ -99,8 +99,14 @@ fn grid(table: &DataTable, rows: &Rows, sort: &UseStateHandle<Option<Sort>>) -> 
         }
     };
     let cell = |(column, cell): (usize, &Cell)| {
-        let is_long = matches!(cell, Cell::Text(text) if text.len() > LONG_TEXT);
-        html! { <td class={classes!(align(column), is_long.then_some("long"))}>{cell.to_string()}</td> }
+        let text = cell.to_string();
+        if let (Cell::Range { .. }, Some((centre, interval))) = (cell, text.split_once(' ')) {
+            return html! {
+                <td class={align(column)}>{centre}{" "}<div class="interval">{interval}</div></td>
+            };
+        }
+        let long = (text.len() > LONG_TEXT).then_some("long");
+        html! { <td class={classes!(align(column), long)}>{text}</td> }
     };
     html! {
         <table>
