@@ -1,9 +1,12 @@
 //! The bar that floats over the page while it works: progress, time left and Cancel.
 
-use gloo_timers::callback::Timeout;
+use std::time::Duration;
+
 use js_sys::Date;
 use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlElement;
+use yew::platform::time::sleep;
 use yew::prelude::*;
 
 use super::controls::focus;
@@ -12,7 +15,7 @@ use super::state::Run;
 use crate::worker::message::Progress;
 
 /// Most files are read sooner, and the bar would only flash.
-const READING_DELAY_MS: u32 = 300;
+const READING_DELAY: Duration = Duration::from_millis(300);
 
 #[component]
 pub fn Activity() -> Html {
@@ -46,8 +49,10 @@ fn Reading(props: &ReadingProps) -> Html {
     let (model, is_slow) = (use_model(), use_state(|| false));
     use_effect_with(is_slow.setter(), |setter| {
         let setter = setter.clone();
-        let timer = Timeout::new(READING_DELAY_MS, move || setter.set(true));
-        || drop(timer)
+        spawn_local(async move {
+            sleep(READING_DELAY).await;
+            setter.set(true);
+        });
     });
     html! {
         if *is_slow {

@@ -1,12 +1,15 @@
 //! Hands a file to the browser to save.
 
-use gloo_timers::callback::Timeout;
+use std::time::Duration;
+
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
+use yew::platform::time::sleep;
 
 /// Long enough for a browser that asks where to save.
-const URL_LIFETIME_MS: u32 = 300_000;
+const URL_LIFETIME: Duration = Duration::from_secs(300);
 
 /// `content` is a string or an array of bytes.
 pub fn save(name: &str, content: &JsValue) {
@@ -19,7 +22,10 @@ pub fn save(name: &str, content: &JsValue) {
     link.set_href(&url);
     link.set_download(name);
     link.click();
-    Timeout::new(URL_LIFETIME_MS, move || drop(Url::revoke_object_url(&url))).forget();
+    spawn_local(async move {
+        sleep(URL_LIFETIME).await;
+        Url::revoke_object_url(&url).ok();
+    });
 }
 
 fn media_type(name: &str) -> &'static str {

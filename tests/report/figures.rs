@@ -1,4 +1,4 @@
-use cohortdiff::report::draw::{draw, export_size, natural_size, svg};
+use cohortdiff::report::draw::{export_size, layers, natural_size, svg};
 use cohortdiff::report::plot::{Axis, Curve, Curves, Ink, Plot, Stroke};
 use plotters::backend::SVGBackend;
 #[cfg(target_arch = "wasm32")]
@@ -41,7 +41,10 @@ fn every_plot_stays_inside_its_frame_on_awkward_data() {
         {
             let size = natural_size(plot, width);
             let mut image = String::new();
-            draw(plot, SVGBackend::with_string(&mut image, size), size, 1.0).unwrap();
+            for layer in layers(plot, size) {
+                let backend = SVGBackend::with_string(&mut image, size);
+                layer.paint(backend, 1.0).unwrap();
+            }
             for (names, limit) in [
                 (["x", "cx", "x1", "x2"], size.0),
                 (["y", "cy", "y1", "y2"], size.1),

@@ -21,19 +21,29 @@ use scene::Scene;
 
 const HALF_WIDTH: u32 = 440;
 const FULL_WIDTH: u32 = 840;
+const LAYER_SHAPES: usize = 1500;
 /// Backends take whole coordinates, so an SVG is drawn on a finer grid than its pixels.
 const SVG_UNITS_PER_PIXEL: u32 = 10;
 /// The SVG backend divides font sizes by this.
 const SVG_FONT_SHRINKAGE: f64 = 1.24;
 
-/// Draws a plot of `size` CSS pixels on a backend that has `scale` times as many each way.
-pub fn draw<B: DrawingBackend>(
-    plot: &Plot,
-    backend: B,
-    size: (u32, u32),
-    scale: f64,
-) -> Result<(), DrawingErrorKind<B::ErrorType>> {
-    lay_out(plot, size).paint(backend, scale, 1.0)
+/// A few of a plot's shapes: few enough that painting them does not hold up a page.
+pub struct Layer(Scene);
+
+impl Layer {
+    /// The backend has `scale` pixels for each CSS pixel.
+    pub fn paint<B: DrawingBackend>(
+        &self,
+        backend: B,
+        scale: f64,
+    ) -> Result<(), DrawingErrorKind<B::ErrorType>> {
+        self.0.paint(backend, scale, 1.0)
+    }
+}
+
+/// A plot of `size` CSS pixels, from the bottom layer up.
+pub fn layers(plot: &Plot, size: (u32, u32)) -> impl Iterator<Item = Layer> {
+    lay_out(plot, size).split(LAYER_SHAPES).map(Layer)
 }
 
 /// A standalone SVG image of [`export_size`].

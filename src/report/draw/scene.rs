@@ -206,6 +206,15 @@ impl Scene {
         self.shapes.push((shape, font.colour));
     }
 
+    /// Scenes of at most `length` shapes, in painting order.
+    pub fn split(self, length: usize) -> impl Iterator<Item = Self> {
+        let mut rest = self.shapes.into_iter();
+        std::iter::from_fn(move || {
+            let shapes: Vec<_> = rest.by_ref().take(length).collect();
+            (!shapes.is_empty()).then_some(Self { shapes })
+        })
+    }
+
     pub fn paint<B: DrawingBackend>(
         &self,
         mut backend: B,

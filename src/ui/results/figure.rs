@@ -1,13 +1,17 @@
 //! A figure on a canvas, and its saving as SVG or PNG.
 
 use std::rc::Rc;
+use std::time::Duration;
 
+use futures::channel::mpsc;
+use futures::future::abortable;
+use futures::{FutureExt, StreamExt};
 use gloo_events::EventListener;
-use gloo_timers::callback::Timeout;
 use plotters_canvas::CanvasBackend;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlCanvasElement;
+use yew::platform::time::sleep;
 use yew::prelude::*;
 
 use super::png;
@@ -23,19 +27,27 @@ const CSS_DPI: f64 = 96.0;
 const PRINT_DPI: f64 = 300.0;
 /// Labels do not fit in less; a narrower screen shrinks the drawing instead.
 const MIN_WIDTH: u32 = 420;
-const RESIZE_DELAY_MS: u32 = 150;
+const RESIZE_DELAY: Duration = Duration::from_millis(150);
 
-fn paint(
+/// Paints each layer in a task of its own, so that the page answers between them.
+async fn paint(
     canvas: &HtmlCanvasElement,
     plot: &Plot,
     size: (u32, u32),
     scale: f64,
 ) -> Result<(), String> {
+    sleep(Duration::ZERO).await;
     canvas.set_width((f64::from(size.0) * scale).round() as u32);
     canvas.set_height((f64::from(size.1) * scale).round() as u32);
-    let backend =
-        CanvasBackend::with_canvas_object(canvas.clone()).ok_or("the browser gave no canvas")?;
-    draw::draw(plot, backend, size, scale).map_err(|error| error.to_string())
+    for layer in draw::layers(plot, size) {
+        let backend = CanvasBackend::with_canvas_object(canvas.clone())
+            .ok_or("the browser gave no canvas")?;
+        layer
+            .paint(backend, scale)
+            .map_err(|error| error.to_string())?;
+        sleep(Duration::ZERO).await;
+    }
+    Ok(())
 }
 
 /// Gives the canvas its place in the layout, and returns its size in CSS pixels.
@@ -56,7 +68,8 @@ async fn save_png(figure: &Figure) -> Result<(), String> {
         &figure.plot,
         draw::export_size(&figure.plot),
         PRINT_DPI / CSS_DPI,
-    )?;
+    )
+    .await?;
     let bytes = png::encode(&canvas, PRINT_DPI)
         .await
         .ok_or("the browser made no image")?;
@@ -80,24 +93,32 @@ pub fn FigureView(FigureProps { figure }: &FigureProps) -> Html {
     let (model, canvas) = (use_model(), use_node_ref());
     let fault = use_state_eq(|| None);
     let is_drawn = use_state_eq(|| false);
-    use_effect_with((), {
+    use_effect_with(Rc::as_ptr(figure), {
         let (canvas, figure) = (canvas.clone(), Rc::clone(figure));
         let (fault, is_drawn) = (fault.setter(), is_drawn.setter());
-        move |()| {
+        move |_| {
             let canvas: HtmlCanvasElement = canvas.cast().expect("the canvas is in the page");
-            fit(&canvas, &figure.plot);
-            let redraw = move || {
-                // plotters draws on whole pixels, so even a plain screen gains from twice as many.
-                let scale = window().device_pixel_ratio().max(2.0);
-                fault.set(paint(&canvas, &figure.plot, fit(&canvas, &figure.plot), scale).err());
-                is_drawn.set(true);
-            };
-            // Each figure gets a task of its own, so that the page answers between them.
-            let mut _timer = Timeout::new(0, redraw.clone());
+            let (mut resized, mut resizes) = mpsc::channel(0);
             let listener = EventListener::new(&window(), "resize", move |_| {
-                _timer = Timeout::new(RESIZE_DELAY_MS, redraw.clone());
+                resized.try_send(()).ok();
             });
-            || drop(listener)
+            let mut size = fit(&canvas, &figure.plot);
+            let (painter, handle) = abortable(async move {
+                loop {
+                    // plotters draws on whole pixels, so even a plain screen gains from twice as many.
+                    let scale = window().device_pixel_ratio().max(2.0);
+                    fault.set(paint(&canvas, &figure.plot, size, scale).await.err());
+                    is_drawn.set(true);
+                    resizes.next().await;
+                    sleep(RESIZE_DELAY).await;
+                    size = fit(&canvas, &figure.plot);
+                }
+            });
+            spawn_local(painter.map(drop::<Result<(), _>>));
+            move || {
+                handle.abort();
+                drop(listener);
+            }
         }
     });
     let on_png = {
