@@ -97,7 +97,10 @@ fn is_numeric_date(column: &Column) -> bool {
             ],
         )
     };
+    // From 2009 to 2031. Hardly any measurement keeps within so narrow a band.
+    let is_day_count = |value: f64| (40_000.0..48_000.0).contains(&value) && value.fract() == 0.0;
     present(&column.values).all(is_compact_date)
+        || present(&column.values).all(is_day_count)
         || (present(&column.values).all(|value| value > 1000.0) && is_named())
 }
 

@@ -163,14 +163,10 @@ fn behaves_like_patients(table: &Table, index: usize, target: &Target, rows: &[u
         let alike = grouped(&sizes, &Vec::from_iter(0..sizes.len()));
         alike.iter().any(|alike| alike.len() * 5 >= sizes.len() * 4)
     };
-    let classes = if target.classes.is_empty() {
-        vec![rows.to_vec()]
-    } else {
-        grouped(&target.values, rows)
-    };
     shares_outcome(&patients, target, rows)
         && ((is_text_code && patients.len() * 10 >= rows.len())
-            || (patients.len() * 3 <= rows.len() * 2 && classes.iter().all(is_regular))
+            || (patients.len() * 3 <= rows.len() * 2
+                && target.by_class(rows).iter().all(is_regular))
             || visit_order(table, [target.column, index], &patients)
                 .is_some_and(|order| table.columns()[order.column].kind != Kind::Date))
 }

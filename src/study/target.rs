@@ -1,5 +1,6 @@
 //! The groups or the outcome, for each row of the table.
 
+use super::subjects::grouped;
 use super::{GroupChoice, Level, OutcomeChoice, OutcomeKind, Plan, StudyError};
 use crate::table::{
     Column, DecimalMark, Kind, Table, counted, distinct, has_word, parse_number, position_of,
@@ -216,6 +217,15 @@ impl<'a> Levels<'a> {
 }
 
 impl Target {
+    /// The `rows` of each class; all together for a continuous outcome.
+    pub fn by_class(&self, rows: &[usize]) -> Vec<Vec<usize>> {
+        if self.classes.is_empty() {
+            vec![rows.to_vec()]
+        } else {
+            grouped(&self.values, rows)
+        }
+    }
+
     pub fn groups(
         table: &Table,
         choice: &GroupChoice,

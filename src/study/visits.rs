@@ -44,11 +44,9 @@ pub(super) struct Visits<'a> {
 
 impl Visits<'_> {
     pub fn choose(&self, mut rows: Vec<usize>, plan: &mut Plan) -> Result<Cohort, StudyError> {
-        let repeats = self.subject.filter(|subject| {
-            self.patients(*subject, &rows)
-                .iter()
-                .any(|rows| rows.len() > 1)
-        });
+        let repeats = self
+            .subject
+            .filter(|&subject| self.has_repeats(subject, &rows));
         let order = repeats.and_then(|subject| self.describe(subject, &rows, plan));
         let mut visit_column = order.as_ref().map(|order| order.column);
         if let Visit::Where { column, value } = self.visit {
@@ -103,6 +101,20 @@ impl Visits<'_> {
 
     fn patients(&self, subject: Subject, rows: &[usize]) -> Vec<Vec<usize>> {
         grouped(&self.column(subject.column).values, rows)
+    }
+
+    /// Merged cells leave the identifier on a patient's first row only.
+    fn has_repeats(&self, subject: Subject, rows: &[usize]) -> bool {
+        let is_merged = |rows: &Vec<usize>| {
+            let named = self.patients(subject, rows).len();
+            named > 0
+                && named * 4 <= rows.len() * 3
+                && !self.column(subject.column).values[rows[0]].is_nan()
+        };
+        self.patients(subject, rows)
+            .iter()
+            .any(|rows| rows.len() > 1)
+            || self.target.by_class(rows).iter().any(is_merged)
     }
 
     fn changes_class(&self, rows: &[usize]) -> bool {

@@ -1,0 +1,216 @@
+//! Each kind of file gives the same table as its clean form.
+
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
+
+use std::io::{Cursor, Write};
+
+use cohortdiff::table::{Header, MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ReadOptions, check_size};
+
+use crate::*;
+
+const CLEAN: &str = include_str!("../fixtures/tables/patients.csv");
+pub const BINARY: [&[u8]; 5] = [
+    include_bytes!("../fixtures/tables/patients.xlsx"),
+    include_bytes!("../fixtures/tables/patients.xls"),
+    include_bytes!("../fixtures/tables/patients.ods"),
+    include_bytes!("../fixtures/tables/patients.sav"),
+    include_bytes!("../fixtures/tables/patients.zsav"),
+];
+
+#[track_caller]
+fn assert_clean(bytes: impl AsRef<[u8]>) {
+    assert_eq!(contents(&table(bytes)), contents(&table(CLEAN)));
+}
+
+#[test]
+fn the_clean_file_has_the_right_kinds_and_values() {
+    let table = table(CLEAN);
+    let kinds: Vec<_> = table
+        .columns()
+        .iter()
+        .map(|column| column.kind.name())
+        .collect();
+    assert_eq!(
+        kinds,
+        ["text", "category", "number", "number", "category", "date"]
+    );
+    assert_eq!(
+        format!("{:?}", column(&table, "crp").values),
+        "[0.435, 12.5, 3.25, 1250.5, 0.2, NaN, 1.75, -0.9]"
+    );
+    assert_eq!(
+        (table.text(3, 0), table.row_label(3).as_str()),
+        ("P04", "5")
+    );
+    assert_eq!(notices(&table), "");
+}
+
+#[test]
+fn workbooks_and_spss_files_match_the_csv() {
+    BINARY.into_iter().for_each(assert_clean);
+}
+
+#[test]
+fn gzip_is_unpacked() {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(CLEAN.as_bytes()).unwrap();
+    assert_clean(encoder.finish().unwrap());
+}
+
+#[test]
+fn two_sheets_with_tables_are_a_question() {
+    let bytes = include_bytes!("../fixtures/tables/two_tables.xlsx");
+    let choices = refusal(bytes).choices;
+    assert_eq!(choices[1].flag, "--sheet Checked");
+    let first_age = |choice: usize| {
+        column(&read_with(bytes, &choices[choice].options).unwrap(), "age").values[0]
+    };
+    assert_eq!([first_age(0), first_age(1)], [16.0, 61.0]);
+}
+
+#[test]
+fn whatever_surrounds_the_table_is_passed_over() {
+    let (header, body) = CLEAN.split_once('\n').unwrap();
+    for text in [
+        format!("Pilot study, spring\n\n{CLEAN}"),
+        format!("Exported,2024-05-01,,,,\nPatients,8,,,,\n,,,,,\n{CLEAN},,,,,\n"),
+        format!("sep=,\n{CLEAN}"),
+        format!("Who,,Measured,,,\n{CLEAN}"),
+        format!("{header}\n,,years,mg/L,,\n{body}"),
+        format!("{CLEAN}Mean,,58.7,181.1,,\n\n* two values are pending\n"),
+        CLEAN.replace("P05", &format!("\n{header}\nP05")),
+        CLEAN.lines().map(|line| format!(",,{line},\n")).collect(),
+        CLEAN
+            .replace(",group,", ",group,,")
+            .replace(",case,", ",case,,")
+            .replace(",control,", ",control,,"),
+    ] {
+        assert_clean(text);
+    }
+}
+
+#[test]
+fn a_group_called_total_is_not_a_footer() {
+    assert_eq!(
+        table("surgery,x,y\npartial,1,2\npartial,2,3\nTotal,3,4\nTotal,4,5\n").rows(),
+        4
+    );
+}
+
+#[test]
+fn names_are_never_empty_or_repeated() {
+    let table = table("a,,a,a (2)\n1,2,3,4\n5,6,7,8\n");
+    let names: Vec<_> = table.columns().iter().map(|column| &column.name).collect();
+    assert_eq!(names, ["a", "Column B", "a (3)", "a (2)"]);
+}
+
+#[test]
+fn a_missing_header_loses_no_patient_and_a_numeric_one_adds_none() {
+    let bare = table(CLEAN.split_once('\n').unwrap().1);
+    assert_eq!(
+        (bare.rows(), bare.reading().main.header),
+        (8, Header::Absent)
+    );
+    let spectra = table("id,group,400,410,420\na,case,1,2,3\nb,case,2,3,4\nc,control,3,4,5\n");
+    assert_eq!(column(&spectra, "410").values, [2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn row_names_as_r_writes_them_do_not_shift_the_columns() {
+    let table = table("\"group\" \"x\"\n\"1\" \"case\" 0.5\n\"2\" \"not case\" 1.5\n");
+    assert_eq!(column(&table, "x").values, [0.5, 1.5]);
+}
+
+#[test]
+fn windows_text_keeps_its_accents() {
+    let text = "numéro;groupe;durée\n1;témoin;2,5\n2;témoin;3,5\n3;opéré;4\n";
+    let (bytes, ..) = encoding_rs::WINDOWS_1252.encode(text);
+    assert_eq!(contents(&table(bytes)), contents(&table(text)));
+    let unmarked: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let options = &refusal(&unmarked).choices[0].options;
+    assert_eq!(
+        contents(&read_with(&unmarked, options).unwrap()),
+        contents(&table(text))
+    );
+}
+
+#[test]
+fn broken_files_name_the_cause() {
+    assert_has(&refusal("").message, "is empty");
+    assert_has(&refusal("\u{feff} \r\n,,\r\n").message, "is empty");
+    assert_has(&refusal("id,group,age\n").message, "no rows of data");
+    assert_has(&refusal("%PDF-1.7\n1 0 obj").message, "not a table");
+    assert_has(
+        &refusal(CLEAN.replace("12.5", "12,5")).message,
+        "Row 3 has 7 cells",
+    );
+    assert_has(
+        &refusal("id,group,x\n1,a,2,5\n2,b,3,5\n").message,
+        "Row 2 has 4 cells",
+    );
+    assert_has(
+        &refusal(CLEAN.replace("P03", "\"P03")).message,
+        "row 4 is not closed",
+    );
+    assert_has(
+        &refusal(CLEAN.replace("P03", "\"").replace("P06", "\"")).message,
+        "row 4 is not closed",
+    );
+    assert_has(
+        &notices(&table(CLEAN.replace("58,", ""))),
+        "fewer cells than names in row 3",
+    );
+    for bytes in [BINARY[0], BINARY[2], BINARY[3]] {
+        assert_has(&refusal(&bytes[..bytes.len() - 60]).message, "damaged");
+    }
+}
+
+#[test]
+fn tables_past_the_limits_are_refused() {
+    assert!(check_size("big", MAX_BYTES).is_ok() && check_size("big", MAX_BYTES + 1).is_err());
+    assert_has(
+        &refusal("a,".repeat(MAX_COLUMNS + 2)).message,
+        "200000 columns",
+    );
+    assert_has(&refusal("1\n".repeat(MAX_ROWS + 1)).message, "500000 rows");
+    assert_has(
+        &refusal("a,".repeat(100_000) + &"\n1,2".repeat(300)).message,
+        "25 million cells",
+    );
+    assert_has(
+        &refusal(include_bytes!("../fixtures/tables/stray_cell.xlsx")).message,
+        "XFD1048576",
+    );
+    assert_has(
+        &refusal(include_bytes!("../fixtures/tables/stray_cell.ods")).message,
+        "XFD1048576",
+    );
+}
+
+#[test]
+fn a_workbook_that_unpacks_to_gigabytes_is_refused() {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    archive
+        .start_file("xl/workbook.xml", zip::write::SimpleFileOptions::default())
+        .unwrap();
+    archive.write_all(b"<workbook/>").unwrap();
+    let mut bytes = archive.finish().unwrap().into_inner();
+    let unpacked_size = bytes
+        .windows(4)
+        .position(|magic| magic == b"PK\x01\x02")
+        .unwrap()
+        + 24;
+    bytes[unpacked_size..unpacked_size + 4].copy_from_slice(&3_000_000_000_u32.to_le_bytes());
+    assert_has(&refusal(bytes).message, "limit of 1000 MB");
+}
+
+#[test]
+fn stored_options_keep_their_names() {
+    let json = r#"{"main": {"delimiter": "semicolon", "decimal_mark": "comma", "header": {"row": 2}},
+        "missing_codes": [{"code": "-1"}], "kinds": {"b": "category"}}"#;
+    let options: ReadOptions = serde_json::from_str(json).unwrap();
+    let table = read_with("x;y\na;b\n1,500;1\n-1;2\n", &options).unwrap();
+    assert_eq!(format!("{:?}", column(&table, "a").values), "[1.5, NaN]");
+    assert_eq!(column(&table, "b").levels, ["1", "2"]);
+}

@@ -1,0 +1,131 @@
+//! Filled cells look like observed ones, and owe nothing to the labels.
+
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
+
+use cohortdiff::stats::summary::{correlation, mean, sd};
+
+use crate::*;
+
+/// Four features with correlation 0.64, of which the first three are missing together in the first
+/// third of the rows. Every second row is from a site that adds `site_effect`.
+fn incomplete(rows: usize, site_effect: f64, is_case: impl Fn(usize) -> bool) -> Table {
+    let rng = &mut stream(1, "incomplete", 0);
+    let line = |row: usize| {
+        let shared = 0.8 * normal(rng) + site_effect * (row % 2) as f64;
+        let cell = |feature| match shared + 0.6 * normal(rng) {
+            _ if feature < 3 && row < rows / 3 => ",".into(),
+            value => format!(",{value}"),
+        };
+        format!(
+            "{},{}{}\n",
+            group(is_case(row)),
+            ["A", "B"][row % 2],
+            (0..4).map(cell).collect::<String>()
+        )
+    };
+    table(format!(
+        "group,site,a,b,c,d\n{}",
+        (0..rows).map(line).collect::<String>()
+    ))
+}
+
+fn without_site() -> Roles {
+    Roles {
+        ignore: vec!["site".into()],
+        ..Roles::default()
+    }
+}
+
+#[test]
+fn filled_cells_keep_the_spread_and_the_correlations() {
+    let prepared = compare(&incomplete(3000, 0.0, |row| row < 1500), &without_site()).unwrap();
+    let filled = |feature: usize| prepared.matrix.row(feature).to_vec()[..1000].to_vec();
+    // Three standard errors or so, the donors' own sampling error included.
+    for feature in 0..3 {
+        assert!((sd(&filled(feature)) - 1.0).abs() < 0.1);
+        assert!((correlation(&filled(feature), &filled(feature + 1)).unwrap() - 0.64).abs() < 0.08);
+    }
+}
+
+#[test]
+fn filled_cells_stay_with_their_stratum() {
+    let roles = Roles {
+        strata: vec!["site".into()],
+        ignore: vec!["d".into()],
+        ..Roles::default()
+    };
+    let table = incomplete(600, 10.0, |row| row < 300);
+    let with_d = Roles {
+        ignore: Vec::new(),
+        ..roles.clone()
+    };
+    let a = compare(&table, &with_d).unwrap().matrix.row(0).to_vec();
+    let residuals: Vec<f64> = (0..200)
+        .map(|row| a[row] - 10.0 * (row % 2) as f64)
+        .collect();
+    assert!(
+        mean(&residuals).abs() < 0.3 && (sd(&residuals) - 1.0).abs() < 0.25,
+        "{}",
+        sd(&residuals)
+    );
+    // With nothing observed, there is nothing to fill from.
+    assert_eq!(compare(&table, &roles).unwrap().matrix.ncols(), 400);
+}
+
+#[test]
+fn the_labels_play_no_part_and_the_seed_does() {
+    let sorted = incomplete(90, 0.0, |row| row < 45);
+    let prepared = compare(&sorted, &without_site()).unwrap();
+    let alternating = compare(&incomplete(90, 0.0, |row| row % 2 == 0), &without_site()).unwrap();
+    assert_eq!(prepared.matrix, alternating.matrix);
+    assert_ne!(
+        prepared.matrix,
+        prepare_comparison(&sorted, &by_group(), &without_site(), 2)
+            .unwrap()
+            .matrix
+    );
+
+    assert_eq!(prepared.account.filled_cells, 90);
+    assert_has(
+        &prepared.account.warnings.concat(),
+        "50.0% for “case” and 0.0% for “control”",
+    );
+    assert!(alternating.account.warnings.is_empty());
+    let observed = &prepared.features[0].observed;
+    assert!(observed[..30].iter().all(|value| value.is_nan()));
+    assert_eq!(prepared.matrix.row(0).to_vec()[30..], observed[30..]);
+    assert!(
+        prepared
+            .matrix
+            .row(0)
+            .iter()
+            .all(|value| observed.contains(value))
+    );
+}
+
+#[test]
+fn tied_predictions_do_not_share_five_donors() {
+    let line = |row: usize| {
+        format!(
+            "{},{},{}\n",
+            group(row % 4 < 2),
+            row % 2,
+            if row < 100 {
+                String::new()
+            } else {
+                format!("{row}.5")
+            }
+        )
+    };
+    let prepared = compare(
+        &table(format!(
+            "group,flag,v\n{}",
+            (0..300).map(line).collect::<String>()
+        )),
+        &Roles::default(),
+    )
+    .unwrap();
+    // 100 draws from 200 donors reach about 79 of them.
+    assert!(cohortdiff::table::distinct(&prepared.matrix.row(1).to_vec()[..100]).len() > 60);
+}

@@ -1,0 +1,212 @@
+//! Seeded properties of the readers and of the preparation.
+
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
+
+use cohortdiff::stats::random::{Rng, below};
+use cohortdiff::study::{
+    OutcomeChoice, Visit, group_columns, outcome_columns, plan_ranking, prepare_ranking,
+};
+
+use crate::*;
+
+fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
+    items[below(rng, items.len())]
+}
+
+#[test]
+fn any_table_survives_every_dialect() {
+    const LABELS: [&str; 7] = ["a, b", "c; d", "say \"e\"", "é è", "f|g", "漢字", "=1+1"];
+    for seed in 0..300 {
+        let rng = &mut stream(seed, "dialects", 0);
+        let (rows, width) = (4 + below(rng, 25), 2 + below(rng, 8));
+        let (delimiter, mark) = (pick(rng, &[",", ";", "\t", "|"]), pick(rng, &[".", ","]));
+        let (line_end, quote_all) = (pick(rng, &["\n", "\r\n", "\r"]), below(rng, 2) == 0);
+        let names: Vec<String> = (0..width)
+            .map(|field| format!("{} {field}", pick(rng, &LABELS)))
+            .collect();
+        let is_text: Vec<bool> = (0..width)
+            .map(|field| field > 0 && below(rng, 3) == 0)
+            .collect();
+        let mut cell = |row: usize, field: usize| match below(rng, 8) {
+            0 if row > 0 && field > 0 => String::new(),
+            _ if is_text[field] => pick(rng, &LABELS).into(),
+            _ if row == 0 => "0.5".into(),
+            digits => format!("{:.digits$}", normal(rng) * 300.0),
+        };
+        let cells: Vec<Vec<String>> = (0..rows)
+            .map(|row| (0..width).map(|field| cell(row, field)).collect())
+            .collect();
+
+        let write = |cell: &String| match cell.replace('.', mark) {
+            cell if quote_all || cell.contains(delimiter) || cell.contains('"') => {
+                format!("\"{}\"", cell.replace('"', "\"\""))
+            }
+            cell => cell,
+        };
+        let line = |cells: &Vec<String>| {
+            cells.iter().map(write).collect::<Vec<_>>().join(delimiter) + line_end
+        };
+        let title = pick(rng, &["", "A title\n\n"]).replace('\n', line_end);
+        let text = title + &line(&names) + &cells.iter().map(line).collect::<String>();
+        let marked = format!("\u{feff}{text}");
+        let bytes: Vec<u8> = match below(rng, 4) {
+            0 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            1 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            2 => marked.into(),
+            _ => text.clone().into(),
+        };
+
+        let table = read_with(bytes, &ReadOptions::default())
+            .unwrap_or_else(|error| panic!("{error}\n{text}"));
+        assert_eq!(
+            (table.rows(), table.columns().len()),
+            (rows, width),
+            "{text}"
+        );
+        for (field, column) in table.columns().iter().enumerate() {
+            assert_eq!(column.name, names[field], "{text}");
+            for (&value, row) in column.values.iter().zip(&cells) {
+                match row[field].parse::<f64>() {
+                    Ok(number) => assert_eq!(value, number, "{text}"),
+                    Err(_) if row[field].is_empty() => assert!(value.is_nan(), "{text}"),
+                    Err(_) => assert_eq!(column.label(value), row[field], "{text}"),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn damaged_files_give_a_table_or_an_error() {
+    for seed in 0..1500 {
+        let rng = &mut stream(seed, "damage", 0);
+        let mut bytes = pick(rng, &files::BINARY).to_vec();
+        for _ in 0..=below(rng, 4) {
+            let at = below(rng, bytes.len());
+            bytes[at] = pick(rng, &[0, 1, 0x7f, 0xff, at as u8]);
+        }
+        if below(rng, 4) == 0 {
+            bytes.truncate(below(rng, bytes.len()));
+        }
+        match read_with(bytes, &ReadOptions::default()) {
+            Ok(table) => assert!(
+                table
+                    .columns()
+                    .iter()
+                    .all(|column| column.values.len() == table.rows())
+            ),
+            Err(error) => assert_has(&error.message, "was not read"),
+        }
+    }
+}
+
+fn messy_file(rng: &mut Rng) -> String {
+    const NAMES: [&str; 12] = [
+        "group", "id", "subject", "visit", "date", "sex", "gene", "x", "", "é", "site", "1",
+    ];
+    const ODD: [&str; 20] = [
+        "",
+        "NA",
+        "\"",
+        "\n",
+        ";",
+        "<1",
+        ">",
+        "1e99",
+        "-0",
+        "999",
+        "é",
+        "1:",
+        "2é",
+        "$",
+        "1,5",
+        "12:30",
+        "2024-01-02",
+        "1e-320",
+        "Total",
+        "\0",
+    ];
+    let (width, messiness) = (1 + below(rng, 6), 2 + below(rng, 60));
+    let styles: Vec<usize> = (0..width).map(|_| below(rng, 7)).collect();
+    let mut text = (0..width)
+        .map(|_| pick(rng, &NAMES))
+        .collect::<Vec<_>>()
+        .join("\t");
+    for row in 0..below(rng, 40) {
+        let cell = |&style: &usize| match style {
+            _ if below(rng, messiness) == 0 => pick(rng, &ODD).into(),
+            0 => group(row % 2 == 0).into(),
+            1 => format!("S{}", row / 2),
+            2 => below(rng, 3).to_string(),
+            3 => format!("2024-01-{}", 1 + below(rng, 28)),
+            4 => pick(rng, &["", "", "1.5", "7"]).into(),
+            _ => normal(rng).to_string(),
+        };
+        text = text + "\n" + &styles.iter().map(cell).collect::<Vec<_>>().join("\t");
+    }
+    text
+}
+
+#[test]
+fn messy_tables_give_a_sound_study_or_an_error() {
+    let mut studies = 0;
+    for seed in 0..4000 {
+        let rng = &mut stream(seed, "mess", 0);
+        let second = (below(rng, 6) == 0).then(|| source(messy_file(rng)));
+        let mut options = ReadOptions::default();
+        options.main.features_in_rows = (below(rng, 10) == 0).then_some(true);
+        let Ok(table) = read(&source(messy_file(rng)), second.as_ref(), &options) else {
+            continue;
+        };
+        let names: Vec<&String> = table.columns().iter().map(|column| &column.name).collect();
+        let mut maybe = || (below(rng, 3) == 0).then(|| pick(rng, &names).clone());
+        let roles = Roles {
+            include: Vec::from_iter(maybe()),
+            subject: maybe(),
+            strata: maybe().into_iter().chain(maybe()).collect(),
+            visit: [Visit::First, Visit::First, Visit::Number(2), Visit::Average][below(rng, 4)]
+                .clone(),
+            ..Roles::default()
+        };
+        for column in group_columns(&table) {
+            if let Ok(prepared) = prepare_comparison(
+                &table,
+                &GroupChoice {
+                    column,
+                    ..by_group()
+                },
+                &roles,
+                seed,
+            ) {
+                assert!(prepared.matrix.iter().all(|value| value.is_finite()));
+                assert!(
+                    prepared
+                        .design
+                        .distinct_label_sets(&prepared.outcome.is_case)
+                        > 1.0
+                );
+                studies += 1;
+            }
+        }
+        for column in outcome_columns(&table) {
+            let choice = OutcomeChoice {
+                column,
+                split_at: (below(rng, 4) == 0).then_some(0.5),
+                ..OutcomeChoice::default()
+            };
+            let plan = plan_ranking(&table, &choice, &roles);
+            match prepare_ranking(&table, &choice, &roles, seed) {
+                Ok(prepared) => {
+                    assert!(prepared.matrix.iter().all(|value| value.is_finite()));
+                    assert_eq!(
+                        (plan.subjects, plan.account),
+                        (prepared.matrix.ncols(), prepared.account)
+                    );
+                }
+                Err(error) => assert_eq!(plan.problem, Some(error)),
+            }
+        }
+    }
+    assert!(studies > 100, "{studies}");
+}
