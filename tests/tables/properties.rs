@@ -180,12 +180,7 @@ fn messy_tables_give_a_sound_study_or_an_error() {
                 seed,
             ) {
                 assert!(prepared.matrix.iter().all(|value| value.is_finite()));
-                assert!(
-                    prepared
-                        .design
-                        .distinct_label_sets(&prepared.outcome.is_case)
-                        > 1.0
-                );
+                assert_eq!(prepared.design.subjects(), prepared.outcome.is_case.len());
                 studies += 1;
             }
         }
