@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::target::Target;
 use crate::table::{
-    Column, Identifies, Kind, Table, chronology, distinct, has_word, identifies, present, words,
+    Column, Identifies, Kind, Table, chronology, distinct, extremes, has_word, identifies, present,
+    words,
 };
 
 const VISIT_WORDS: &[&str] = &[
@@ -154,6 +155,13 @@ fn behaves_like_patients(table: &Table, index: usize, target: &Target, rows: &[u
         return is_text_code
             || identifies(&column.name).is_some()
             || has_word(&column.name, &["pair", "match", "matched", "code"]);
+    }
+    // Serial numbers start at 0, 1 or in the hundreds, unlike a measurement that was sampled evenly.
+    let (lowest, _) = extremes(present(&column.values));
+    if has_word(&column.name, &["age"])
+        || (column.kind == Kind::Number && (2.0..100.0).contains(&lowest))
+    {
+        return false;
     }
     let is_regular = |class: &Vec<usize>| {
         let sizes: Vec<f64> = grouped(&column.values, class)

@@ -50,7 +50,6 @@ impl File {
                     (book.format.into(), book.sheets, Some(book.sheet));
                 book.grid
             }
-            #[cfg(feature = "ambers")]
             [b'$', b'F', b'L', b'2' | b'3', ..] => {
                 reading.format = "SPSS data".into();
                 header = header.or(Some(Header::Row(1)));

@@ -272,8 +272,9 @@ impl Finder<'_> {
     }
 
     fn note_orientation(&mut self, turned: bool, rows: usize) {
-        let is_tall =
-            self.profile.label_column().is_some() && self.profile.textual.len() == 1 && rows >= 500.max(5 * self.profile.columns());
+        let is_tall = self.profile.label_column().is_some()
+            && self.profile.textual.len() == 1
+            && rows >= 500.max(5 * self.profile.columns());
         let (text, label) = match turned {
             true => (
                 "Each row was read as a feature, and each column as a patient.",

@@ -17,7 +17,6 @@ mod names;
 mod numbers;
 mod options;
 mod record;
-#[cfg(feature = "ambers")]
 mod spss;
 mod text;
 mod typing;

@@ -23,6 +23,9 @@ fn damaged(error: impl Display) -> ReadError {
 }
 
 pub(super) fn read(bytes: &[u8], notices: &mut Vec<Notice>) -> Result<Grid, ReadError> {
+    if bytes.starts_with(b"$FL3") && has_sound_blocks(bytes) != Some(true) {
+        return Err(damaged("its index of compressed blocks is wrong"));
+    }
     let open = |rows| ambers::scan_sav_from_reader(Cursor::new(bytes), rows).map_err(damaged);
     let declared = open(1)?.metadata().clone();
     let width = declared.variable_names.len();
@@ -83,6 +86,22 @@ pub(super) fn read(bytes: &[u8], notices: &mut Vec<Notice>) -> Result<Grid, Read
         }
     }
     Ok(grid)
+}
+
+/// ambers sets aside whatever a zsav block claims to need, and panics if that is negative.
+fn has_sound_blocks(bytes: &[u8]) -> Option<bool> {
+    const MAX_BLOCK_BYTES: u32 = 1 << 26;
+    let offset =
+        |at: usize| usize::try_from(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?)).ok();
+    // The data's header starts with its own offset, then the index's, which lists 24 bytes a block.
+    let header = (176..bytes.len()).find(|&at| offset(at) == Some(at))?;
+    let (blocks, _) = bytes
+        .get(offset(header + 8)?..)?
+        .get(24..)?
+        .as_chunks::<24>();
+    Some(blocks.iter().all(|block| {
+        u32::from_le_bytes([block[16], block[17], block[18], block[19]]) <= MAX_BLOCK_BYTES
+    }))
 }
 
 struct Variable<'a> {

@@ -188,7 +188,7 @@ fn check_quotes(
         return Ok(());
     }
     let holds_whole_rows = |cell: &str| {
-        let breaks = cell.lines().count().saturating_sub(1);
+        let breaks = cell.matches('\n').count().max(cell.matches('\r').count());
         let cuts = cell
             .bytes()
             .filter(|&byte| byte == delimiter.byte())
