@@ -12,7 +12,7 @@ export const builtPage = join(root, "dist/index.html");
 const builtCommand = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "release/cohortdiff");
 const RUN_TIMEOUT_MS = 600_000;
 
-/** Runs the release build of the command line, and returns its standard output. */
+/** Runs $COHORTDIFF, or else the command line's release build, and returns its standard output. */
 export function commandLine(...args) {
   const command = process.env.COHORTDIFF ?? builtCommand;
   return execFileSync(command, args, { encoding: "utf8", maxBuffer: 1 << 30, stdio: "pipe" });
