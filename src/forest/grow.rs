@@ -60,7 +60,7 @@ impl<'a> Grower<'a> {
             sums: vec![0.0; target.channels()],
             pairwise: (binary && forest.min_leaf <= 1 && levels <= pairwise::MOST_LEVELS)
                 .then(Pairwise::new),
-            histogram: Histogram::new(subjects, levels, target.channels(), forest.min_leaf),
+            histogram: Histogram::new(target, levels, forest.min_leaf),
             tree: Tree {
                 counts: vec![0; subjects],
                 ..Tree::default()
@@ -174,7 +174,7 @@ impl<'a> Grower<'a> {
                 let pivots = pairwise.enter(&self.members[start..start + count], tally);
                 // Rough counts of the instructions that each search needs.
                 pivots.div_ceil(pairwise::PIVOTS) * (count + 12)
-                    <= 6 * count + 2 * ranked.most_levels()
+                    <= 3 * count + 2 * ranked.most_levels()
             });
         if !by_pairs {
             self.sum_channels(start, count, tally);

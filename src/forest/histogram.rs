@@ -1,24 +1,34 @@
 //! The best cut of any node: members are tallied by level, and the levels of four features are
 //! swept side by side.
 
+use std::mem::take;
+
+use wide::bytemuck::{cast, cast_slice_mut};
 use wide::{f32x4, i32x4};
 
 use super::split::{Cut, LANES, Member};
-use super::target::Target;
+use super::target::{Kind, Target};
 
 /// Renumbering a node's levels pays when they are this many times its members.
-const SPARSE: usize = 4;
+const SPARSE: usize = 6;
+
+struct Entry {
+    draws: f32,
+    class: usize,
+    /// The draws times a continuous target.
+    amount: f32,
+}
 
 pub(super) struct Histogram {
-    channels: usize,
+    kind: Kind,
     min_leaf: f32,
-    /// Each member's draws, its channel, and what it adds there.
-    entries: Vec<(f32, usize, f32)>,
+    entries: Vec<Entry>,
     size: f32,
     sums: Vec<f32>,
-    /// Each member's bin for each feature.
+    /// Each member's bin for each feature, once renumbered.
     places: Vec<[u16; LANES]>,
-    /// For each bin its draws, then each channel. All zero between searches.
+    /// For each bin, the draws of each class; or all the draws, then the amount. Zero between
+    /// searches.
     bins: Vec<f32x4>,
     left_sums: Vec<f32x4>,
     /// Which levels are taken, 32 to a word, and how many are taken in earlier words.
@@ -26,16 +36,16 @@ pub(super) struct Histogram {
 }
 
 impl Histogram {
-    pub fn new(subjects: usize, levels: usize, channels: usize, min_leaf: usize) -> Self {
+    pub fn new(target: &Target, levels: usize, min_leaf: usize) -> Self {
         Self {
-            channels,
+            kind: target.kind,
             min_leaf: min_leaf.max(1) as f32,
-            entries: Vec::with_capacity(subjects),
+            entries: Vec::new(),
             size: 0.0,
-            sums: vec![0.0; channels],
-            places: vec![[0; LANES]; subjects],
-            bins: vec![f32x4::ZERO; levels * (1 + channels)],
-            left_sums: vec![f32x4::ZERO; channels],
+            sums: vec![0.0; target.channels()],
+            places: Vec::new(),
+            bins: vec![f32x4::ZERO; levels * target.channels().max(2)],
+            left_sums: vec![f32x4::ZERO; target.channels()],
             taken: vec![(0, 0); levels.div_ceil(32)],
         }
     }
@@ -44,9 +54,17 @@ impl Histogram {
     pub fn enter(&mut self, members: &[Member], target: &Target, size: u32, sums: &[f32]) {
         self.entries.clear();
         self.entries.extend(members.iter().map(|member| {
-            let draws = member.draws() as f32;
-            let (channel, amount) = target.contribution(member.subject());
-            (draws, channel, draws * amount)
+            let (draws, truth) = (member.draws() as f32, target.truth[member.subject()]);
+            let class = if self.kind == Kind::Binary {
+                usize::from(member.case_draws() > 0)
+            } else {
+                truth as usize
+            };
+            Entry {
+                draws,
+                class,
+                amount: draws * truth,
+            }
         }));
         self.size = size as f32;
         self.sums.copy_from_slice(sums);
@@ -63,19 +81,21 @@ impl Histogram {
     ) -> Option<Cut> {
         let subjects = features[0].len();
         let [a, b, c, d] = features.map(|feature| &feature[..subjects]);
-        for (places, member) in self.places.iter_mut().zip(members) {
-            let i = member.subject();
-            *places = [a[i], b[i], c[i], d[i]];
-        }
+        let places = members
+            .iter()
+            .map(|member| [a, b, c, d].map(|ranks| ranks[member.subject()]));
         let sparse = levels > SPARSE * members.len();
         if sparse {
-            self.renumber(members.len(), levels);
+            let mut renumbered = take(&mut self.places);
+            renumbered.clear();
+            renumbered.extend(places);
+            renumber(&mut renumbered, &mut self.taken[..levels.div_ceil(32)]);
+            self.tally(renumbered.iter().copied());
+            self.places = renumbered;
+        } else {
+            self.tally(places);
         }
-        let bins = if sparse { members.len() } else { levels };
-        let (gains, best_bins) = match self.channels {
-            1 => self.sweep::<true>(bins),
-            _ => self.sweep::<false>(bins),
-        };
+        let (gains, best_bins) = self.sweep(if sparse { members.len() } else { levels });
         if !gains.simd_gt(f32x4::splat(to_beat)).any() {
             return None;
         }
@@ -94,86 +114,122 @@ impl Histogram {
         Some(Cut { gain, lane, level })
     }
 
-    /// Closes the gaps between the members' levels, keeping their order and their ties.
-    fn renumber(&mut self, members: usize, levels: usize) {
-        let places = &mut self.places[..members];
-        let taken = &mut self.taken[..levels.div_ceil(32)];
-        const FEW: usize = 64;
-        if members <= FEW && members * members <= 64 + 8 * taken.len() {
-            let mut original = [i32x4::ZERO; FEW];
-            for (original, places) in original.iter_mut().zip(&*places) {
-                *original = i32x4::from(places.map(i32::from));
+    /// Adds each member, at its `places`, to the bins.
+    #[inline(always)]
+    fn tally(&mut self, places: impl Iterator<Item = [u16; LANES]>) {
+        let (bins, slots) = (self.bins.as_mut_slice(), self.sums.len().max(2));
+        let bins: &mut [f32] = cast_slice_mut(bins);
+        let at = |place: u16, lane: usize| usize::from(place) * slots * LANES + lane;
+        if self.kind == Kind::Continuous {
+            for (places, entry) in places.zip(&self.entries) {
+                for (lane, place) in places.into_iter().enumerate() {
+                    bins[at(place, lane) + LANES] += entry.amount;
+                    bins[at(place, lane)] += entry.draws;
+                }
             }
-            let original = &original[..members];
-            for (places, &own) in places.iter_mut().zip(original) {
-                let below = original
-                    .iter()
-                    .fold(i32x4::ZERO, |below, &other| below - own.simd_gt(other));
-                *places = below.to_array().map(|below| below as u16);
-            }
-            return;
-        }
-        for lane in 0..LANES {
-            taken.fill((0, 0));
-            for places in &*places {
-                taken[usize::from(places[lane] / 32)].0 |= 1 << (places[lane] % 32);
-            }
-            let mut so_far = 0;
-            for (bits, before) in &mut *taken {
-                *before = so_far;
-                so_far += bits.count_ones();
-            }
-            for places in &mut *places {
-                let (bits, before) = taken[usize::from(places[lane] / 32)];
-                places[lane] =
-                    (before + (bits & ((1 << (places[lane] % 32)) - 1)).count_ones()) as u16;
+        } else {
+            for (places, entry) in places.zip(&self.entries) {
+                for (lane, place) in places.into_iter().enumerate() {
+                    bins[at(place, lane) + entry.class * LANES] += entry.draws;
+                }
             }
         }
     }
 
-    /// Each feature's highest gain, and the first bin that has it.
-    #[inline]
-    fn sweep<const ONE_CHANNEL: bool>(&mut self, bins: usize) -> (f32x4, i32x4) {
-        let channels = if ONE_CHANNEL { 1 } else { self.channels };
-        let bins = &mut self.bins[..bins * (1 + channels)];
-        for (places, &(draws, channel, amount)) in self.places.iter().zip(&self.entries) {
-            let channel = if ONE_CHANNEL { 0 } else { channel };
-            for (lane, &place) in places.iter().enumerate() {
-                let bin = &mut bins[usize::from(place) * (1 + channels)..][..1 + channels];
-                bin[0].as_mut_array()[lane] += draws;
-                bin[1 + channel].as_mut_array()[lane] += amount;
-            }
-        }
-
-        // On the stack, the one running sum stays in a register.
-        let (mut only_left_sum, only_sum) = ([f32x4::ZERO], [self.sums[0]]);
-        let (left_sums, sums) = if ONE_CHANNEL {
-            (&mut only_left_sum[..], &only_sum[..])
-        } else {
-            self.left_sums.fill(f32x4::ZERO);
-            (&mut self.left_sums[..], &self.sums[..])
+    /// Each feature's highest gain over the first `bins` bins, and the first bin that has it.
+    fn sweep(&mut self, bins: usize) -> (f32x4, i32x4) {
+        let size = f32x4::splat(self.size);
+        let contrast = |left_sum: f32x4, sum: f32, left: f32x4| {
+            let contrast = left_sum * size - f32x4::splat(sum) * left;
+            contrast * contrast
         };
-        let (size, min_leaf) = (f32x4::splat(self.size), f32x4::splat(self.min_leaf));
-        let (mut left, mut highest) = (f32x4::ZERO, f32x4::ZERO);
-        let (mut index, mut best) = (i32x4::ZERO, i32x4::ZERO);
-        for bin in bins.chunks_exact_mut(1 + channels) {
-            left += std::mem::take(&mut bin[0]);
-            let mut contrasts = f32x4::ZERO;
-            for ((left_sum, amount), &sum) in left_sums.iter_mut().zip(&mut bin[1..]).zip(sums) {
-                *left_sum += std::mem::take(amount);
-                let contrast = *left_sum * size - f32x4::splat(sum) * left;
-                contrasts = if ONE_CHANNEL {
-                    contrast * contrast
-                } else {
-                    contrasts + contrast * contrast
-                };
-            }
-            let right = size - left;
-            let gain = (contrasts / (left * right)) & left.fast_min(right).simd_ge(min_leaf);
-            best = best.max(index & wide::bytemuck::cast::<_, i32x4>(gain.simd_gt(highest)));
-            highest = highest.fast_max(gain);
-            index += i32x4::ONE;
+        let mut left = f32x4::ZERO;
+        if let [sum] = self.sums[..] {
+            // A case's draws are in its own slot alone.
+            let counts_as_draws = f32x4::splat(f32::from(self.kind == Kind::Binary));
+            let mut left_sum = f32x4::ZERO;
+            let cuts = self.bins.as_chunks_mut::<2>().0[..bins]
+                .iter_mut()
+                .map(|bin| {
+                    let [draws, amount] = take(bin);
+                    left += draws + amount * counts_as_draws;
+                    left_sum += amount;
+                    (left, contrast(left_sum, sum, left))
+                });
+            return best_of(cuts, size, self.min_leaf);
         }
-        (highest, best)
+        self.left_sums.fill(f32x4::ZERO);
+        let cuts = self
+            .bins
+            .chunks_exact_mut(self.sums.len())
+            .take(bins)
+            .map(|bin| {
+                for (left_sum, draws) in self.left_sums.iter_mut().zip(bin) {
+                    left += *draws;
+                    *left_sum += take(draws);
+                }
+                let classes = self.left_sums.iter().zip(&self.sums);
+                (
+                    left,
+                    classes.fold(f32x4::ZERO, |total, (&left_sum, &sum)| {
+                        total + contrast(left_sum, sum, left)
+                    }),
+                )
+            });
+        best_of(cuts, size, self.min_leaf)
+    }
+}
+
+/// `cuts` gives each cut's draws on the left, and its summed squared contrasts.
+#[inline(always)]
+fn best_of(
+    cuts: impl Iterator<Item = (f32x4, f32x4)>,
+    size: f32x4,
+    min_leaf: f32,
+) -> (f32x4, i32x4) {
+    let min_leaf = f32x4::splat(min_leaf);
+    let (mut highest, mut best, mut index) = (f32x4::ZERO, i32x4::ZERO, i32x4::ZERO);
+    for (left, contrasts) in cuts {
+        let right = size - left;
+        let gain = (contrasts / (left * right)) & left.fast_min(right).simd_ge(min_leaf);
+        best = best.max(index & cast::<_, i32x4>(gain.simd_gt(highest)));
+        highest = highest.fast_max(gain);
+        index += i32x4::ONE;
+    }
+    (highest, best)
+}
+
+/// Closes the gaps between the members' levels, keeping their order and their ties.
+fn renumber(places: &mut [[u16; LANES]], taken: &mut [(u32, u32)]) {
+    const FEW: usize = 32;
+    let members = places.len();
+    if members <= FEW && members * members <= 64 + 8 * taken.len() {
+        let mut original = [i32x4::ZERO; FEW];
+        for (original, places) in original.iter_mut().zip(&*places) {
+            *original = i32x4::from(places.map(i32::from));
+        }
+        let original = &original[..members];
+        for (places, &own) in places.iter_mut().zip(original) {
+            let below = original
+                .iter()
+                .fold(i32x4::ZERO, |below, &other| below - own.simd_gt(other));
+            *places = below.to_array().map(|below| below as u16);
+        }
+        return;
+    }
+    for lane in 0..LANES {
+        taken.fill((0, 0));
+        for places in &*places {
+            taken[usize::from(places[lane] / 32)].0 |= 1 << (places[lane] % 32);
+        }
+        let mut so_far = 0;
+        for (bits, before) in &mut *taken {
+            *before = so_far;
+            so_far += bits.count_ones();
+        }
+        for places in &mut *places {
+            let (bits, before) = taken[usize::from(places[lane] / 32)];
+            places[lane] = (before + (bits & ((1 << (places[lane] % 32)) - 1)).count_ones()) as u16;
+        }
     }
 }

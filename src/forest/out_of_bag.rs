@@ -2,9 +2,9 @@
 
 use wide::f32x8;
 
+use super::Forest;
 use super::target::Kind;
 use super::tree::Router;
-use super::{Forest, Tree};
 use crate::stats::random::Rng;
 
 /// One vector holds a score for each node size, and a count of trees.
@@ -56,9 +56,9 @@ impl Forest<'_> {
                 }
             }
             let (totals, predictions) = (&mut totals[..], &predictions[..]);
-            for (&subject, &leaf) in tree.out_of_bag.iter().zip(self.leaves(tree, &mut router)) {
-                totals[subject as usize] += predictions[leaf as usize];
-            }
+            router.route(tree, self.ranked, |subject, leaf| {
+                totals[subject] += predictions[leaf]
+            });
         });
         let mean =
             |total: &f32x8, size: usize| total.as_array()[size] / total.as_array()[MOST_NODE_SIZES];
@@ -90,12 +90,10 @@ impl Forest<'_> {
                 let mut votes = vec![0_u32; truth.len() * classes];
                 let mut router = Router::default();
                 self.grow(trees, rng, |tree, _| {
-                    for (&subject, &leaf) in
-                        tree.out_of_bag.iter().zip(self.leaves(tree, &mut router))
-                    {
-                        votes[subject as usize * classes
-                            + (tree.nodes[leaf as usize].prediction + 0.5) as usize] += 1;
-                    }
+                    router.route(tree, self.ranked, |subject, leaf| {
+                        votes[subject * classes
+                            + usize::from((tree.nodes[leaf].prediction + 0.5) as u16)] += 1
+                    });
                 });
                 votes
                     .chunks(classes)
@@ -106,14 +104,6 @@ impl Forest<'_> {
         };
         let judged = || losses.iter().filter(|loss| !loss.is_nan());
         judged().sum::<f64>() / judged().count() as f64
-    }
-
-    #[inline]
-    fn leaves<'r>(&self, tree: &Tree, router: &'r mut Router) -> &'r [u32] {
-        let (ranked, subjects) = (self.ranked, &tree.out_of_bag[..]);
-        router.leaves(&tree.nodes, subjects.len(), |position, feature| {
-            ranked.rank(feature, subjects[position] as usize)
-        })
     }
 }
 

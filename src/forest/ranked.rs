@@ -2,11 +2,14 @@
 
 use ndarray::Array2;
 
+/// Ranks in a vector.
+const VECTOR: usize = 8;
+
 /// Equal values share a level, so that no cut can part them.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Ranked {
     subjects: usize,
-    /// Feature by feature.
+    /// Feature by feature, then enough zeros to read the last one in whole vectors.
     ranks: Vec<u16>,
     levels: Vec<u32>,
     most_levels: usize,
@@ -22,7 +25,7 @@ impl Ranked {
     pub fn coarse(matrix: &Array2<f64>, limit: usize) -> Self {
         let subjects = matrix.ncols();
         let limit = limit.min(1 << 16) as u64;
-        let mut ranks = vec![0; matrix.len()];
+        let mut ranks = vec![0; matrix.len() + VECTOR];
         let mut levels = Vec::with_capacity(matrix.nrows());
         let mut sorted = Vec::with_capacity(subjects);
         for (values, ranks) in matrix.rows().into_iter().zip(ranks.chunks_mut(subjects)) {
@@ -59,6 +62,16 @@ impl Ranked {
     #[inline]
     pub fn feature(&self, feature: usize) -> &[u16] {
         &self.ranks[feature * self.subjects..][..self.subjects]
+    }
+
+    pub(super) fn padded_subjects(&self) -> usize {
+        self.subjects.next_multiple_of(VECTOR)
+    }
+
+    /// [`Self::feature`], and whatever follows it up to a whole vector.
+    #[inline]
+    pub(super) fn padded(&self, feature: usize) -> &[u16] {
+        &self.ranks[feature * self.subjects..][..self.padded_subjects()]
     }
 
     #[inline]

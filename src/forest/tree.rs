@@ -1,5 +1,12 @@
 //! One grown tree, and the way down it.
 
+use wide::u16x8;
+
+use super::Ranked;
+
+/// Up to this many nodes, passing every subject by every node beats following each one's path.
+const FEW_NODES: usize = 400;
+
 /// A subject goes to `left` if its level of `feature` is at most `cut`, and else to `left + 1`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Node {
@@ -27,9 +34,49 @@ pub(super) struct Router {
     leaves: Vec<u32>,
     /// A position among the out-of-bag subjects, and the node reached.
     travelling: Vec<(u32, u32)>,
+    /// The node that each subject has reached, in a tree of few nodes.
+    reached: Vec<u16>,
 }
 
 impl Router {
+    /// Shows `arrive` each out-of-bag subject and its leaf.
+    #[inline]
+    pub fn route(&mut self, tree: &Tree, ranked: &Ranked, mut arrive: impl FnMut(usize, usize)) {
+        let subjects = &tree.out_of_bag[..];
+        if tree.nodes.len() > FEW_NODES {
+            let level =
+                |position: usize, feature| ranked.rank(feature, subjects[position] as usize);
+            for (&subject, &leaf) in
+                subjects
+                    .iter()
+                    .zip(self.leaves(&tree.nodes, subjects.len(), level))
+            {
+                arrive(subject as usize, leaf as usize);
+            }
+            return;
+        }
+        self.reached.clear();
+        self.reached.resize(ranked.padded_subjects(), 0);
+        let reached = self.reached.as_chunks_mut::<8>().0;
+        for (index, node) in (0..).zip(&tree.nodes).filter(|(_, node)| node.left > 0) {
+            let [here, cut, to_left] =
+                [index, node.cut, node.left as u16 - index].map(u16x8::splat);
+            for (reached, &levels) in reached
+                .iter_mut()
+                .zip(ranked.padded(node.feature as usize).as_chunks().0)
+            {
+                let at = u16x8::from(*reached);
+                // A true comparison is all ones, so subtracting it adds 1.
+                *reached = (at + (at.simd_eq(here) & (to_left - u16x8::from(levels).simd_gt(cut))))
+                    .to_array();
+            }
+        }
+        let reached = &self.reached[..];
+        subjects
+            .iter()
+            .for_each(|&subject| arrive(subject as usize, reached[subject as usize].into()));
+    }
+
     /// The leaves of `count` subjects, given each one's `level(position, feature)`.
     ///
     /// Everyone moves one step a round: walking each subject down in turn would cost a

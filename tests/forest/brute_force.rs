@@ -145,7 +145,7 @@ fn every_split_is_the_best_one() {
 fn scores_at_each_node_size_are_those_of_a_walk_down_the_trees() {
     for case in 0..20 {
         let mut rng = stream(2, "walk", case);
-        let subjects = 10 + below(&mut rng, 300);
+        let subjects = 10 + below(&mut rng, 1500);
         let problem = problem(&mut rng, subjects, 2 * (case as usize % 2));
         let (ranked, bootstrap) = (Ranked::new(&problem.matrix), Bootstrap::plain(subjects));
         let forest = Forest::new(&ranked, &problem.target, &bootstrap, 2);
