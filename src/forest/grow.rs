@@ -187,7 +187,7 @@ impl<'a> Grower<'a> {
         }
 
         let members = &self.members[start..start + count];
-        let (mut best, mut gain) = (None, 0.0);
+        let (mut best, mut gain) = (None, 0);
         for drawn in self.features[..tried].chunks(LANES) {
             let drawn: [usize; LANES] =
                 std::array::from_fn(|lane| drawn[lane.min(drawn.len() - 1)]);

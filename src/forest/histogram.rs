@@ -6,11 +6,11 @@ use std::mem::take;
 use wide::bytemuck::{cast, cast_slice_mut};
 use wide::{f32x4, i32x4};
 
-use super::split::{Cut, LANES, Member};
+use super::split::{Cut, Gain, LANES, Member};
 use super::target::{Kind, Target};
 
 /// Renumbering a node's levels pays when they are this many times its members.
-const SPARSE: usize = 6;
+const SPARSE: usize = 4;
 
 struct Entry {
     draws: f32,
@@ -77,7 +77,7 @@ impl Histogram {
         members: &[Member],
         features: [&[u16]; LANES],
         levels: usize,
-        to_beat: f32,
+        to_beat: Gain,
     ) -> Option<Cut> {
         let subjects = features[0].len();
         let [a, b, c, d] = features.map(|feature| &feature[..subjects]);
@@ -96,12 +96,12 @@ impl Histogram {
             self.tally(places);
         }
         let (gains, best_bins) = self.sweep(if sparse { members.len() } else { levels });
-        if !gains.simd_gt(f32x4::splat(to_beat)).any() {
+        if !gains.simd_gt(i32x4::splat(to_beat)).any() {
             return None;
         }
-        let gain = gains.fast_reduce_max();
+        let gain = gains.reduce_max();
         let lane = gains
-            .simd_eq(f32x4::splat(gain))
+            .simd_eq(i32x4::splat(gain))
             .to_bitmask()
             .trailing_zeros() as usize;
         let bin = best_bins.as_array()[lane] as u16;
@@ -137,7 +137,7 @@ impl Histogram {
     }
 
     /// Each feature's highest gain over the first `bins` bins, and the first bin that has it.
-    fn sweep(&mut self, bins: usize) -> (f32x4, i32x4) {
+    fn sweep(&mut self, bins: usize) -> (i32x4, i32x4) {
         let size = f32x4::splat(self.size);
         let contrast = |left_sum: f32x4, sum: f32, left: f32x4| {
             let contrast = left_sum * size - f32x4::splat(sum) * left;
@@ -186,14 +186,15 @@ fn best_of(
     cuts: impl Iterator<Item = (f32x4, f32x4)>,
     size: f32x4,
     min_leaf: f32,
-) -> (f32x4, i32x4) {
+) -> (i32x4, i32x4) {
     let min_leaf = f32x4::splat(min_leaf);
-    let (mut highest, mut best, mut index) = (f32x4::ZERO, i32x4::ZERO, i32x4::ZERO);
+    let (mut highest, mut best, mut index) = (i32x4::ZERO, i32x4::ZERO, i32x4::ZERO);
     for (left, contrasts) in cuts {
         let right = size - left;
-        let gain = (contrasts / (left * right)) & left.fast_min(right).simd_ge(min_leaf);
-        best = best.max(index & cast::<_, i32x4>(gain.simd_gt(highest)));
-        highest = highest.fast_max(gain);
+        let gain: i32x4 =
+            cast((contrasts / (left * right)) & left.fast_min(right).simd_ge(min_leaf));
+        best = best.max(index & gain.simd_gt(highest));
+        highest = highest.max(gain);
         index += i32x4::ONE;
     }
     (highest, best)

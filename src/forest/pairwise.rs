@@ -5,9 +5,9 @@
 //! time, has no branch to mispredict.
 
 use wide::bytemuck::cast;
-use wide::{f32x4, i8x16, i16x8, i32x4, u16x8, u32x4};
+use wide::{i8x16, i16x8, i32x4, u16x8, u32x4};
 
-use super::split::{Cut, LANES, Member};
+use super::split::{Cut, Gain, LANES, Member};
 
 /// Levels and counts of draws must each fit in a byte.
 pub(super) const MOST_LEVELS: usize = 256;
@@ -25,7 +25,7 @@ pub(super) struct Pairwise {
     /// Each member's four levels. The slack lets the last vector of pivots be loaded whole.
     levels: [u32; 256 + PIVOTS],
     /// By vector of pivots, then side (below or above), then feature; a lane for each pivot.
-    gains: [[[f32x4; LANES]; 2]; 256 / PIVOTS],
+    gains: [[[i32x4; LANES]; 2]; 256 / PIVOTS],
     /// Where the second class starts among the members.
     border: usize,
     class_draws: [i16; 2],
@@ -36,7 +36,7 @@ impl Pairwise {
         Box::new(Self {
             draws: [i8x16::ZERO; _],
             levels: [0; _],
-            gains: [[[f32x4::ZERO; _]; _]; _],
+            gains: [[[i32x4::ZERO; _]; _]; _],
             border: 0,
             class_draws: [0; 2],
         })
@@ -68,7 +68,7 @@ impl Pairwise {
         &mut self,
         members: &[Member],
         features: [&[u16]; LANES],
-        to_beat: f32,
+        to_beat: Gain,
     ) -> Option<Cut> {
         let count = members.len();
         let subjects = features[0].len();
@@ -92,7 +92,7 @@ impl Pairwise {
             (border, count - border)
         };
         let gains = &mut self.gains[..pivots.div_ceil(PIVOTS)];
-        let mut highest = f32x4::ZERO;
+        let mut highest = i32x4::ZERO;
         for (gains, pivots) in gains
             .iter_mut()
             .zip(self.levels[first_pivot..].as_chunks::<PIVOTS>().0)
@@ -106,22 +106,18 @@ impl Pairwise {
             );
             for (side, gains) in gains.iter_mut().enumerate() {
                 *gains = gains_of(first[side], second[side], self.class_draws);
-                highest = highest.fast_max(
-                    gains[0]
-                        .fast_max(gains[1])
-                        .fast_max(gains[2].fast_max(gains[3])),
-                );
+                highest = highest.max(gains[0].max(gains[1]).max(gains[2].max(gains[3])));
             }
         }
-        if !highest.simd_gt(f32x4::splat(to_beat)).any() {
+        if !highest.simd_gt(i32x4::splat(to_beat)).any() {
             return None;
         }
 
-        let gain = highest.fast_reduce_max();
+        let gain = highest.reduce_max();
         gains.iter().enumerate().find_map(|(vector, gains)| {
             let hits = gains.as_flattened().iter().enumerate();
             let hits = hits.fold(0, |hits, (i, g)| {
-                hits | g.simd_eq(f32x4::splat(gain)).to_bitmask() << (PIVOTS * i)
+                hits | g.simd_eq(i32x4::splat(gain)).to_bitmask() << (PIVOTS * i)
             });
             (hits != 0).then(|| {
                 let hit = hits.trailing_zeros() as usize;
@@ -153,7 +149,7 @@ fn draws_beyond(pivots: i8x16, levels: &[u32], draws: &[i8x16]) -> [i8x16; 2] {
 
 /// The gains of parting so many draws of each class from the rest, by feature.
 #[inline(always)]
-fn gains_of(first: i8x16, second: i8x16, class_draws: [i16; 2]) -> [f32x4; LANES] {
+fn gains_of(first: i8x16, second: i8x16, class_draws: [i16; 2]) -> [i32x4; LANES] {
     let [all_first, all_second] = class_draws.map(i16x8::splat);
     let half = |first: u16x8, second: u16x8| {
         let (first, second): (i16x8, i16x8) = (cast(first), cast(second));
@@ -163,7 +159,7 @@ fn gains_of(first: i8x16, second: i8x16, class_draws: [i16; 2]) -> [f32x4; LANES
         let sizes: i32x4 = cast((parted * (all_first + all_second - parted)).max(i16x8::ONE));
         let gain = |contrast: i32x4, sizes: i32x4| {
             let contrast = contrast.round_float();
-            contrast * contrast / sizes.round_float()
+            cast::<_, i32x4>(contrast * contrast / sizes.round_float())
         };
         (
             gain((contrast << 16) >> 16, sizes & i32x4::splat(0xffff)),

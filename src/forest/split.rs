@@ -39,12 +39,15 @@ impl Member {
     }
 }
 
+/// The bits of a non-negative `f32`, which order as the number does and have a cheaper maximum.
+pub(super) type Gain = i32;
+
 /// Levels up to `level` of the feature in `lane` go left.
 #[derive(Clone, Copy)]
 pub(super) struct Cut {
     /// Σ over channels of (left sum x size − sum x left size)² / (left size x right size), which
     /// is the fall in Gini index or squared error, times a constant of the node.
-    pub gain: f32,
+    pub gain: Gain,
     pub lane: usize,
     pub level: u16,
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::groups::{Cohort, Difference, PAPER_SIZE, cohort};
 use super::{covariates, group_names, numbered, to_csv};
 use crate::stats::random::{shuffle, stream};
+use crate::stats::summary::{mean, split};
 
 /// Each measurement's median, and the standard deviation of its logarithm.
 const MEASUREMENTS: [(&str, f64, f64); PAPER_SIZE.features] = [
@@ -35,7 +36,7 @@ pub const PLANTED: usize = 5;
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 pub enum Example {
-    /// 123 patients and 17 measurements, five of which vary more among the fallers
+    /// 123 patients and 17 measurements, five of which are a little higher and more varied among the fallers
     Fallers,
     /// The same cohort, with no difference between the groups
     NoDifference,
@@ -57,7 +58,7 @@ impl Example {
     pub fn description(self) -> &'static str {
         match self {
             Self::Fallers => {
-                "123 simulated patients, 17 measurements. The first five vary more among the fallers, which tests of one feature at a time tend to miss."
+                "123 simulated patients, 17 measurements. The first five are a little higher and more varied among the fallers: too little for any one of them to prove it."
             }
             Self::NoDifference => {
                 "123 simulated patients, 17 measurements of pure chance. Shows what a negative result looks like."
@@ -91,8 +92,10 @@ impl Example {
 
     pub fn csv(self, seed: u32) -> String {
         let mut rng = stream(seed, "example", 0);
-        let mut measured = |difference| {
-            let mut cohort = cohort(&mut rng, PAPER_SIZE, 0.3, difference);
+        let mut measured = |planted: usize| {
+            let mut cohort = cohort(&mut rng, PAPER_SIZE, 0.3, Difference::None);
+            plant(&mut cohort, planted);
+
             for (mut values, (_, median, spread)) in
                 cohort.matrix.rows_mut().into_iter().zip(MEASUREMENTS)
             {
@@ -104,14 +107,8 @@ impl Example {
             )
         };
         let ((Cohort { matrix, is_case }, names), groups): ((_, Vec<String>), _) = match self {
-            Self::Fallers => (
-                measured(Difference::Spread {
-                    features: PLANTED,
-                    times: 2.5,
-                }),
-                ["Fallers", "Non-fallers"],
-            ),
-            Self::NoDifference => (measured(Difference::None), ["Treated", "Controls"]),
+            Self::Fallers => (measured(PLANTED), ["Fallers", "Non-fallers"]),
+            Self::NoDifference => (measured(0), ["Treated", "Controls"]),
             Self::Genes => {
                 let covariates::PaperDesign {
                     matrix,
@@ -140,5 +137,16 @@ impl Example {
             (self.column(), group_names(&is_case, groups)),
         ];
         to_csv(&labels, &names, &matrix.select(Axis(1), &order))
+    }
+}
+
+/// Spreads the cases out on the first `features`, around a mean a fixed step above the controls'.
+/// Fixing that step keeps each feature alone just short of significance, whatever the seed.
+fn plant(Cohort { matrix, is_case }: &mut Cohort, features: usize) {
+    for mut values in matrix.rows_mut().into_iter().take(features) {
+        let [cases, controls] = split(&values.to_vec(), is_case).map(|group| mean(&group));
+        for (value, _) in values.iter_mut().zip(&*is_case).filter(|(_, case)| **case) {
+            *value = controls + 0.7 + 2.4 * (*value - cases);
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::stats::random::Rng;
 
 /// Up to this many subjects, every tree has a full bootstrap sample and exact ranks. Past it, a
 /// feature has at most this many levels.
-const SHORT: usize = 256;
+pub(super) const SHORT: usize = 256;
 
 /// One point of the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl Learner {
         Self {
             ranked: Ranked::coarse(centred, SHORT),
             design: design.clone(),
-            draws_per_group: (subjects / 8).clamp(SHORT / 2 - 1, 2000),
+            draws_per_group: (subjects / 10).clamp(SHORT / 2 - 1, 2000),
             as_published: false,
         }
     }

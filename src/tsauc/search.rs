@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::learner::SHORT;
 use super::{Learner, Setting, auc};
 use crate::stats::random::stream;
 
@@ -25,7 +26,12 @@ impl Grid {
     /// The default for so many features, and so many draws per tree.
     pub fn new(features: usize, draws: usize) -> Self {
         let most = (SPLIT_BUDGET / draws).max(2 * features.isqrt());
-        Self::spanning(features, most, draws, (draws / 128).max(1))
+        Self::spanning(
+            features,
+            most,
+            draws,
+            if draws > SHORT { draws / 32 } else { 1 },
+        )
     }
 
     /// The default grid without its savings on wide and on long tables.

@@ -37,10 +37,10 @@ pub fn run(tables: usize) {
     ];
     let long_rows = [
         (
-            "5,000 x 50: two features +0.13",
+            "5,000 x 50: two features +0.1",
             Shift {
                 features: 2,
-                by: 0.13,
+                by: 0.1,
             },
         ),
         (
