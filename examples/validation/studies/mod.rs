@@ -6,6 +6,8 @@ mod errors;
 mod interval;
 mod power;
 mod ranger;
+mod ranking;
+mod ranking_paper;
 mod search;
 
 use std::path::PathBuf;
@@ -28,6 +30,10 @@ enum Study {
     Designs,
     /// Power with and without the savings on wide and long tables
     Bounds,
+    /// False selections of a ranking, on noise and beside true ones
+    Ranking,
+    /// The ARMADA paper's simulation; redraws its three figures in docs/figures
+    RankingPaper,
 }
 
 #[derive(Parser)]
@@ -59,6 +65,8 @@ pub fn main() {
             Study::Interval => interval::run(tables(1000)),
             Study::Search => search::run(tables(40)),
             Study::Designs => designs::run(tables(2000)),
+            Study::Ranking => ranking::run(tables(2000)),
+            Study::RankingPaper => ranking_paper::run(tables(100)),
             Study::Bounds => bounds::run(tables(400)),
         }
     }
