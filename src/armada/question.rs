@@ -4,6 +4,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::LEVEL;
+use super::clustering::partition;
 use super::matrix::{extend_basis, normalise, slices, stack};
 use crate::stats::design::Design;
 use crate::stats::distributions::f_tail;
@@ -18,6 +19,14 @@ pub enum Response {
 }
 
 impl Response {
+    /// The subjects of each class; one class of everyone for a continuous outcome.
+    pub fn classes(&self) -> Vec<Vec<usize>> {
+        match self {
+            Self::Classes(codes) => partition(codes),
+            Self::Continuous(values) => vec![(0..values.len()).collect()],
+        }
+    }
+
     /// One indicator per class, or the outcome itself.
     pub fn columns(&self) -> Vec<Vec<f64>> {
         match self {
@@ -47,7 +56,7 @@ impl Question {
             outcome_df: 0,
             critical: 1.0,
         };
-        question.outcome_df = question.observed().nrows();
+        question.outcome_df = question.observed().contrasts.nrows();
         if question.outcome_df > 0 && question.residual_df() > 0 {
             for halving in 1..=52 {
                 let lower = question.critical - libm::ldexp(1.0, -halving);
@@ -97,22 +106,35 @@ impl Question {
         normalise(values) > 0.0
     }
 
-    /// An orthonormal basis of the centred outcome, one vector per row.
-    pub fn observed(&self) -> Array2<f64> {
-        self.contrasts(0, 0)
+    /// The outcome as it was observed.
+    pub fn observed(&self) -> LabelSet {
+        self.label_set(0, 0)
     }
 
-    /// The same for label set number `set`.
-    pub fn contrasts(&self, seed: u32, set: usize) -> Array2<f64> {
+    pub fn label_set(&self, seed: u32, set: usize) -> LabelSet {
+        let response = match &self.response {
+            Response::Classes(codes) => Response::Classes(self.design.label_set(codes, seed, set)),
+            Response::Continuous(y) => Response::Continuous(self.design.label_set(y, seed, set)),
+        };
         let mut basis = Vec::new();
-        for column in self.response.columns() {
-            let mut column = self.design.label_set(&column, seed, set);
+        for mut column in response.columns() {
             if Self::standardise(&self.design, &mut column) {
                 extend_basis(&mut basis, column);
             }
         }
-        stack(&basis, self.design.subjects())
+        LabelSet {
+            contrasts: stack(&basis, self.design.subjects()),
+            classes: response.classes(),
+        }
     }
+}
+
+/// The outcome, as observed or permuted.
+pub struct LabelSet {
+    /// An orthonormal basis of the centred outcome, one vector per row.
+    pub contrasts: Array2<f64>,
+    /// [`Response::classes`].
+    pub classes: Vec<Vec<usize>>,
 }
 
 /// The share of a centred covariate's variance that lies along `contrasts`.

@@ -48,7 +48,7 @@ fn the_inflation_table_is_famts() {
 fn the_first_pass_is_famts() {
     for_each_cluster(|case, members, rows, expected| {
         let question = case.question();
-        let (columns, contrasts) = (transposed(rows), question.observed());
+        let (columns, contrasts) = (transposed(rows), question.observed().contrasts);
         let f_tests = |rows: &Array2<f64>| -> Vec<f64> {
             slices(rows)
                 .map(|row| question.f_test(r_squared(row, &contrasts)))
@@ -175,8 +175,10 @@ fn without_factors_the_robust_statistic_is_welchs() {
         Cluster::new(&question, &rows).statistics(&question, &question.observed(), &none);
     for (values, [_, robust]) in slices(&rows).zip(statistics) {
         let [a, b] = split(values, &is_case);
-        let t = (mean(&a) - mean(&b)) / (variance(&a) / 7.0 + variance(&b) / 18.0).sqrt();
-        assert_close(&[f_ratio(robust, 1.0, 23.0)], &[t * t], 1e-10, 1e-10);
+        let (va, vb) = (variance(&a) / 7.0, variance(&b) / 18.0);
+        let t = (mean(&a) - mean(&b)) / (va + vb).sqrt();
+        let df = (va + vb) * (va + vb) / (va * va / 6.0 + vb * vb / 17.0);
+        assert_close(&[f_ratio(robust, 1.0, df)], &[t * t], 0.0, 1e-9);
     }
 }
 
@@ -229,4 +231,30 @@ fn noise_rarely_gives_a_selection_even_when_a_stratum_drives_everything() {
     }
     // At 5%, more than 15 of 150 has a chance of 0.4%.
     assert!(found <= 15, "{found} of {tables}");
+}
+
+#[test]
+fn a_small_and_more_variable_class_rarely_gives_a_selection() {
+    let settings = Settings {
+        permutations: 40,
+        ..Settings::default()
+    };
+    let response = Response::Classes((0..37).map(|i| usize::from(i < 8)).collect());
+    let selects = |&table: &u64| {
+        let mut matrix = noise(&mut stream(1, "spread", table), 37, 30);
+        matrix
+            .columns_mut()
+            .into_iter()
+            .take(8)
+            .for_each(|mut subject| subject *= 2.0);
+        let found = screen(
+            &matrix,
+            response.clone(),
+            Design::independent(37),
+            &settings,
+        );
+        found.q_values().iter().any(|&q| q <= 0.05)
+    };
+    // At 5%, more than 11 of 100 has a chance of 0.4%.
+    assert!((0..100).filter(selects).count() <= 11);
 }

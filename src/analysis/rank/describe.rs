@@ -68,7 +68,7 @@ pub(super) fn effects(input: &Input, adjusted: &Array2<f64>) -> Vec<Effect> {
 }
 
 pub(super) fn correlations(input: &Input, screening: &Screening) -> Correlations {
-    let contrasts = input.question.observed();
+    let contrasts = input.question.observed().contrasts;
     let pairs = |members: &[usize]| members.len() as f64 * (members.len() - 1) as f64 / 2.0;
     let all_pairs: f64 = screening
         .partition

@@ -77,11 +77,11 @@ impl Job for Decorrelation {
                 tested: None,
             };
         }
-        let (cluster, contrasts) = (Cluster::new(question, &rows), question.observed());
-        let scores = cluster.scores(question, &contrasts);
-        let statistics = cluster.statistics(question, &contrasts, &scores);
+        let (cluster, labels) = (Cluster::new(question, &rows), question.observed());
+        let scores = cluster.scores(question, &labels.contrasts);
+        let statistics = cluster.statistics(question, &labels, &scores);
         Adjusted {
-            rows: cluster.adjusted(&contrasts, &scores),
+            rows: cluster.adjusted(&labels.contrasts, &scores),
             factors: scores.nrows(),
             tested: Some((cluster, statistics)),
         }
@@ -105,10 +105,10 @@ impl Job for Permutations {
     fn run(&self, sets: Range<usize>) -> Tally {
         let mut tally = self.calibration.tally(sets.len());
         for (position, set) in sets.enumerate() {
-            let contrasts = self.question.contrasts(self.seed, set);
+            let labels = self.question.label_set(self.seed, set);
             for cluster in &self.clusters {
-                let scores = cluster.scores(&self.question, &contrasts);
-                let statistics = cluster.statistics(&self.question, &contrasts, &scores);
+                let scores = cluster.scores(&self.question, &labels.contrasts);
+                let statistics = cluster.statistics(&self.question, &labels, &scores);
                 self.calibration.count(&mut tally, position, &statistics);
             }
         }
@@ -154,7 +154,7 @@ pub(super) async fn run(
         }
     }
 
-    let contrasts = question.observed();
+    let contrasts = question.observed().contrasts;
     let f_tests = |rows| -> Vec<f64> {
         slices(rows)
             .map(|row| question.f_test(r_squared(row, &contrasts)))

@@ -30,7 +30,7 @@ pub struct Decorrelated {
 
 /// Removes the number of factors that minimises the variance inflation.
 pub fn decorrelate(question: &Question, rows: &Array2<f64>, rng: &mut Rng) -> Decorrelated {
-    let (columns, contrasts) = (transposed(rows), question.observed());
+    let (columns, contrasts) = (transposed(rows), question.observed().contrasts);
     let model = Model::new(question, &columns, &contrasts);
     let start = |null: &[bool], most: usize| {
         let most = most.min(count(null).saturating_sub(1));

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::famt::{LEAST_VARIANCE, Model, count};
 use crate::armada::axes::{Axes, COVARIATES_PER_FACTOR, MOST_FACTORS};
 use crate::armada::matrix::{
-    column_squares, extend_basis, less, product, residuals, slices, stack, transposed,
+    column_squares, extend_basis, less, product, residuals, row, slices, stack, transposed,
 };
-use crate::armada::question::Question;
+use crate::armada::question::{LabelSet, Question};
 use crate::stats::linalg::{cholesky_solve, row_products};
 
 /// A covariate's two statistics: the F test's, then that of the test robust to unequal variances.
@@ -50,47 +50,68 @@ impl Cluster {
         model.two_passes(|null| affordable(null).vectors).scores
     }
 
-    /// Tests the outcome in each covariate's regression on `scores` and `contrasts`.
+    /// Tests the outcome in each covariate's regression on `scores` and the label set's contrasts.
     ///
     /// The robust statistic divides by what the outcome's sum of squares should be if each
-    /// subject had its own variance, estimated as in HC2 (MacKinnon and White, 1985). With one
-    /// contrast it is the square of the HC2 t statistic.
+    /// subject had its own variance, estimated as in HC2 (MacKinnon and White, 1985), and has
+    /// Satterthwaite's degrees of freedom. For two classes and no factors it is Welch's test.
     pub fn statistics(
         &self,
         question: &Question,
-        contrasts: &Array2<f64>,
+        labels: &LabelSet,
         scores: &Array2<f64>,
     ) -> Vec<Statistics> {
+        let (subjects, covariates) = self.columns.dim();
         let mut basis = Vec::new();
         slices(scores).for_each(|score| extend_basis(&mut basis, score.to_vec()));
         let factors = basis.len();
-        slices(contrasts).for_each(|contrast| extend_basis(&mut basis, contrast.to_vec()));
-        let basis = stack(&basis, self.columns.nrows());
+        slices(&labels.contrasts).for_each(|contrast| extend_basis(&mut basis, contrast.to_vec()));
+        let basis = stack(&basis, subjects);
         let of_outcome = |k: usize| f64::from(k >= factors);
-        let d = contrasts.nrows() as f64;
+        let d = labels.contrasts.nrows() as f64;
         let df = (question.dimensions() - basis.nrows()) as f64;
 
-        let leverage = column_squares(&basis, |_| 1.0);
-        let mut weights = column_squares(&basis, of_outcome);
+        // Each subject's share of the residual degrees of freedom, and of the outcome's.
+        let mut free = column_squares(&basis, |_| 1.0);
         for block in question.design.blocks() {
             for &i in block {
-                let free = 1.0 - 1.0 / block.len() as f64 - leverage[i];
-                weights[i] /= d * free.max(LEAST_VARIANCE);
+                free[i] = (1.0 - 1.0 / block.len() as f64 - free[i]).max(LEAST_VARIANCE);
             }
         }
+        let influence = column_squares(&basis, of_outcome);
 
         let along = product(basis.view(), self.columns.view());
         let left = less(self.columns.view(), basis.t(), along.view());
         let explained = column_squares(&along, of_outcome);
         let pooled = column_squares(&left, |_| 1.0 / df);
-        let robust = column_squares(&left, |i| weights[i]);
+        let (mut robust, mut uncertainty) = (vec![0.0; covariates], vec![0.0; covariates]);
+        for class in &labels.classes {
+            let mut part = vec![0.0; covariates];
+            for &i in class {
+                let weight = influence[i] / (d * free[i]);
+                part.iter_mut()
+                    .zip(row(&left, i))
+                    .for_each(|(sum, e)| *sum += weight * e * e);
+            }
+            let class_df: f64 = class.iter().map(|&i| free[i]).sum();
+            for ((robust, uncertainty), part) in robust.iter_mut().zip(&mut uncertainty).zip(part) {
+                *robust += part;
+                *uncertainty += part * part / class_df;
+            }
+        }
+
         // Bartlett's correction of the likelihood ratio.
-        let chi_squared = |explained: f64, variance: f64| {
+        let chi_squared = |explained: f64, variance: f64, df: f64| {
             (df + d / 2.0 - 1.0) * libm::log1p(explained / (df * variance).max(LEAST_VARIANCE))
         };
-        (0..explained.len())
-            .map(|j| [pooled[j], robust[j]].map(|variance| chi_squared(explained[j], variance)))
-            .collect()
+        let both = |j: usize| {
+            let robust_df = robust[j] * robust[j] / f64::max(uncertainty[j], f64::MIN_POSITIVE);
+            [
+                chi_squared(explained[j], pooled[j], df),
+                chi_squared(explained[j], robust[j], robust_df.max(1.0)),
+            ]
+        };
+        (0..covariates).map(both).collect()
     }
 
     /// The covariates, one per row, less the part that their regressions give to the factors.

@@ -5,7 +5,6 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::deal;
-use crate::armada::clustering::partition;
 use crate::armada::matrix::{normalise, row, slices, slices_mut, stack};
 use crate::armada::question::Response;
 use crate::stats::linalg::{axpy, dot, row_products};
@@ -49,10 +48,7 @@ pub fn penalties(rows: &Array2<f64>, response: &Response) -> Vec<f64> {
 
 /// The subjects held out by each fold. Every class is spread evenly over the folds.
 pub fn folds(response: &Response, rng: &mut Rng) -> Vec<Vec<usize>> {
-    let groups = match response {
-        Response::Classes(codes) => partition(codes),
-        Response::Continuous(values) => vec![(0..values.len()).collect()],
-    };
+    let groups = response.classes();
     let subjects: usize = groups.iter().map(Vec::len).sum();
     deal(groups, (subjects / 3).clamp(3, 10), rng)
 }

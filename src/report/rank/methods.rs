@@ -115,7 +115,7 @@ fn tests(ranking: &Ranking) -> String {
     if !ranking.method.as_published {
         return format!(
             "Each feature was regressed on the outcome and any factors of its cluster. The F \
-             statistic and a statistic robust to unequal variances (HC2) were each calibrated by {} \
+             statistic and a statistic robust to unequal variances (HC2, Satterthwaite) were each calibrated by {} \
              permutations of the outcome{}, with the factors estimated anew each time and the \
              permuted statistics pooled over features, and the larger p-value was kept. {selection}.",
             count(ranking.method.permutations),
