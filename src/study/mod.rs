@@ -2,6 +2,7 @@
 
 mod caveats;
 mod choices;
+mod conditions;
 mod impute;
 mod plan;
 mod prepared;

@@ -2,10 +2,10 @@
 
 use super::subjects::{Evidence, Subject, VisitOrder, grouped, is_constant, visit_order};
 use super::target::{Target, locate};
-use super::{Plan, Repeats, StudyError, Visit};
+use super::{Plan, Repeats, StudyError, Visit, conditions};
 use crate::table::{
-    Column, DecimalMark, Kind, Table, counted, distinct, few_distinct, folded, has_word,
-    parse_number, quoted,
+    Column, DecimalMark, Kind, Table, counted, distinct, few_distinct, has_word, parse_number,
+    position_of, quoted,
 };
 
 pub(super) struct Cohort {
@@ -47,6 +47,10 @@ impl Visits<'_> {
         let repeats = self
             .subject
             .filter(|&subject| self.has_repeats(subject, &rows));
+        let is_doubtful = repeats.is_some_and(|subject| {
+            subject.evidence != Evidence::Stated
+                && self.numbering_restarts(subject, &self.patients(subject, &rows))
+        });
         let order = repeats.and_then(|subject| self.describe(subject, &rows, plan));
         let mut visit_column = order.as_ref().map(|order| order.column);
         if let Visit::Where { column, value } = self.visit {
@@ -63,6 +67,7 @@ impl Visits<'_> {
                 visit_column,
             });
         };
+        self.keep_one_condition(subject, visit_column, &mut rows, plan)?;
         let mut patients = self.patients(subject, &rows);
         let nameless = rows.len() - patients.iter().map(Vec::len).sum::<usize>();
         if nameless > 0 {
@@ -77,7 +82,7 @@ impl Visits<'_> {
                 .iter_mut()
                 .for_each(|rows| rows.sort_by(|&a, &b| order.times[a].total_cmp(&order.times[b])));
         }
-        let is_paired = self.is_paired(subject, &patients, plan)?;
+        let is_paired = self.is_paired(subject, is_doubtful, &patients, plan)?;
         let series = if is_paired {
             self.pairs(subject, patients, plan)
         } else {
@@ -130,10 +135,51 @@ impl Visits<'_> {
             >= patients.len().max(1)
     }
 
+    /// Each patient's rows, or their rows in each group if the design is paired.
+    fn series(&self, subject: Subject, rows: &[usize]) -> Vec<Vec<usize>> {
+        let patients = self.patients(subject, rows);
+        if self.target.is_ranking || !self.most_change_class(&patients) {
+            return patients;
+        }
+        patients
+            .iter()
+            .flat_map(|rows| grouped(&self.target.values, rows))
+            .collect()
+    }
+
+    /// Keeps the condition that comes first in the file.
+    fn keep_one_condition(
+        &self,
+        subject: Subject,
+        visit: Option<usize>,
+        rows: &mut Vec<usize>,
+        plan: &mut Plan,
+    ) -> Result<(), StudyError> {
+        for index in conditions::find(
+            self.table,
+            &self.series(subject, rows),
+            self.target.column,
+            visit,
+        ) {
+            let column = self.column(index);
+            if let Some(level) = rows
+                .iter()
+                .map(|&row| column.values[row])
+                .find(|level| !level.is_nan())
+            {
+                self.keep_visit(&column.name, &column.label(level), rows, plan)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Records the repeats, and finds what puts them in order.
     fn describe(&self, subject: Subject, rows: &[usize], plan: &mut Plan) -> Option<VisitOrder> {
-        let mut series = self.patients(subject, rows);
-        let (name, patients) = (self.name(subject.column), series.len());
+        let series = self.series(subject, rows);
+        let (name, patients) = (
+            self.name(subject.column),
+            self.patients(subject, rows).len(),
+        );
         plan.account.facts.push(format!(
             "{} come from {}, identified by {name}.",
             counted(rows.len(), "row"),
@@ -141,12 +187,6 @@ impl Visits<'_> {
         ));
         if subject.evidence == Evidence::Pattern {
             plan.account.warnings.push(format!("{name} was taken to identify the patients, from the way its values repeat. Check that it does."));
-        }
-        if !self.target.is_ranking && self.most_change_class(&series) {
-            series = series
-                .iter()
-                .flat_map(|rows| grouped(&self.target.values, rows))
-                .collect();
         }
         let order = visit_order(self.table, [self.target.column, subject.column], &series);
         let column = order.as_ref().map(|order| self.column(order.column));
@@ -183,11 +223,7 @@ impl Visits<'_> {
         let column = self.column(index);
         let value = match column.kind {
             Kind::Number => parse_number(wanted, DecimalMark::Point),
-            _ => column
-                .levels
-                .iter()
-                .position(|level| folded(level) == folded(wanted))
-                .map(|level| level as f64),
+            _ => position_of(column.levels.iter(), wanted).map(|level| level as f64),
         };
         rows.retain(|&row| Some(column.values[row]) == value);
         if rows.is_empty() {
@@ -209,6 +245,7 @@ impl Visits<'_> {
     fn is_paired(
         &self,
         subject: Subject,
+        is_doubtful: bool,
         patients: &[Vec<usize>],
         plan: &mut Plan,
     ) -> Result<bool, StudyError> {
@@ -220,7 +257,7 @@ impl Visits<'_> {
             return Ok(false);
         }
         let (name, outcome) = (self.name(subject.column), self.name(self.target.column));
-        if subject.evidence != Evidence::Stated && self.numbering_restarts(subject, patients) {
+        if is_doubtful {
             let message = format!(
                 "The values of {name} recur in both groups, but may be different people. Choose it as the patient column if they are the same people, or say that every row is a different patient."
             );

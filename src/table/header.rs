@@ -25,7 +25,6 @@ const FEATURE_WORDS: &[&str] = &[
     "otu",
     "taxon",
     "cpg",
-    "ref",
 ];
 
 /// What the body of the table holds, judged from a sample of its rows.
@@ -141,8 +140,9 @@ impl<'a> Profile<'a> {
                 Reverse(row),
             )
         };
-        let heads_numbers =
-            |&row: &usize| self.is_wide(row) && self.under(row, &self.numeric).any(is_word);
+        let heads_numbers = |&row: &usize| {
+            !self.is_record(row) && self.is_wide(row) && self.under(row, &self.numeric).any(is_word)
+        };
         match (0..data).filter(heads_numbers).max_by_key(merit) {
             Some(row) => Ok(row),
             None if self.has_numeric_names(data) => Ok(data),
@@ -186,6 +186,18 @@ impl<'a> Profile<'a> {
         })
     }
 
+    /// Whether a row shares a label, such as its group, with a row of numbers below it.
+    fn is_record(&self, row: usize) -> bool {
+        let shares_label = |other: usize| {
+            self.under(row, &self.textual)
+                .zip(self.under(other, &self.textual))
+                .any(|(a, b)| is_word(a) && a.text == b.text)
+        };
+        self.sample
+            .iter()
+            .any(|&other| other > row && shares_label(other) && self.is_data(other))
+    }
+
     /// Units or longer names, in a row just below the names.
     pub fn is_subheading(&self, row: usize) -> bool {
         let numeric = self.under(row, &self.numeric);
@@ -194,6 +206,7 @@ impl<'a> Profile<'a> {
             .under(row, &self.textual)
             .all(|cell| is_missing(cell.text) || has_word(cell.text, &["unit", "units"]));
         !self.numeric.is_empty()
+            && !self.is_record(row)
             && !numeric.into_iter().any(is_numeric)
             && (unlabelled || (words >= 2 && words * 2 > self.numeric.len()))
     }
@@ -230,7 +243,9 @@ impl<'a> Profile<'a> {
             is_named && is_groups && (2..=cells.count() / 2).contains(&levels.len())
         };
         let rows = header + 1..self.grid.rows();
-        has_word(self.grid.cell(header, labels).text, FEATURE_WORDS)
+        let corner = self.grid.cell(header, labels).text;
+        has_word(corner, FEATURE_WORDS)
+            || corner == "ID_REF"
             || rows
                 .clone()
                 .take(10)

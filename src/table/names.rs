@@ -174,7 +174,7 @@ pub fn position_of<'a>(
 }
 
 /// Alphabetical, except that `visit 2` comes before `visit 10`.
-pub(super) fn natural_order(mut a: &str, mut b: &str) -> Ordering {
+pub fn natural_order(mut a: &str, mut b: &str) -> Ordering {
     while !a.is_empty() && !b.is_empty() {
         let (left, right) = (take_run(&mut a), take_run(&mut b));
         if left != right {

@@ -274,3 +274,46 @@ fn a_numeric_confounder_is_cut_into_bands_of_twelve() {
     assert_eq!(crossed.blocks().len(), 10);
     assert_eq!(crossed.blocks()[0], Vec::from_iter((0..24).step_by(2)));
 }
+
+#[test]
+fn conditions_are_never_mixed() {
+    // The last patient was not measured with open eyes as a case.
+    let table = study("subject,eyes,group,k", 39, |row| {
+        let cell = if row < 36 { row } else { row + 1 };
+        format!(
+            "{},{},{},{}.5",
+            1 + cell / 4,
+            ["open", "closed"][cell % 2],
+            group(cell % 4 < 2),
+            cell % 2 * 100 + row
+        )
+    });
+    let open = compare(&table, &Roles::default()).unwrap();
+    assert_has(
+        &open.account.facts.concat(),
+        "19 rows with “open” in “eyes”",
+    );
+    assert_eq!(
+        (open.design.blocks().len(), feature_names(&open)),
+        (9, vec!["k", "x", "y"])
+    );
+    assert!(open.features[0].observed.iter().all(|&k| k < 100.0));
+    let visit = Visit::Where {
+        column: "eyes".into(),
+        value: "closed".into(),
+    };
+    assert_eq!(
+        compare(
+            &table,
+            &Roles {
+                visit,
+                ..Roles::default()
+            }
+        )
+        .unwrap()
+        .design
+        .blocks()
+        .len(),
+        10
+    );
+}

@@ -214,3 +214,13 @@ fn stored_options_keep_their_names() {
     assert_eq!(format!("{:?}", column(&table, "a").values), "[1.5, NaN]");
     assert_eq!(column(&table, "b").levels, ["1", "2"]);
 }
+
+#[test]
+fn a_first_patient_without_numbers_is_not_a_heading() {
+    let table =
+        table("group,x,x,x\ncase,ND,not done,lost\ncase,1,2,3\ncontrol,2,3,4\ncontrol,5,6,7\n");
+    assert_eq!(
+        (table.rows(), table.reading().main.header),
+        (4, Header::Row(1))
+    );
+}
