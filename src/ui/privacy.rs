@@ -7,7 +7,7 @@ const TEXT: &str = include_str!("../../docs/privacy.md");
 
 fn block(text: &'static str) -> Html {
     if let Some(title) = text.strip_prefix("# ") {
-        html! { <h2 id="privacy-title" tabindex="-1" autofocus=true>{title}</h2> }
+        html! { <h2 id="privacy-title">{title}</h2> }
     } else if let Some(heading) = text.strip_prefix("## ") {
         html! { <h3>{heading}</h3> }
     } else if text.starts_with("- ") {
@@ -30,9 +30,9 @@ pub fn Privacy() -> Html {
                 {"Privacy"}
             </button>
             <dialog ref={&dialog} aria-labelledby="privacy-title">
+                <button class="small" onclick={with_dialog(|dialog| dialog.close())}>{"Close"}</button>
                 <div class="stack">
                     { for TEXT.split("\n\n").map(block) }
-                    <div><button onclick={with_dialog(|dialog| dialog.close())}>{"Close"}</button></div>
                 </div>
             </dialog>
         </>

@@ -123,7 +123,7 @@ test("repeated visits count once, and the groups can be swapped", async (t) => {
   await app.pick("Group column", "group");
   await app.pick("For each patient, use", "Visit number 2");
   await app.pick("Cases", "steady");
-  await app.page.locator(".groups").getByText(/steady \(40\)\s*faller \(20\)/).waitFor();
+  await app.page.locator(".groups").getByText(/steady \(n = 40\)\s*faller \(n = 20\)/).waitFor();
   assert.match(await app.compare(), /steady.*40\).*faller.*20\)/);
 });
 

@@ -92,5 +92,5 @@ test("the privacy page is the manual's, with no markup showing", async (t) => {
   const lines = (text) => text.split("\n").filter(Boolean);
   const manual = readFileSync(join(root, "docs/privacy.md"), "utf8").replace(/^(#+|-) /gm, "");
   assert.doesNotMatch(manual, /[`*[|]/);
-  assert.deepEqual(lines(await app.page.getByRole("dialog").innerText()), [...lines(manual), "Close"]);
+  assert.deepEqual(lines(await app.page.getByRole("dialog").innerText()), ["Close", ...lines(manual)]);
 });

@@ -5,12 +5,13 @@ use yew::prelude::*;
 use super::picker::ColumnPicker;
 use crate::report::format::{count, list};
 use crate::study::{Plan, Repeats, Roles, StratumBalance, Visit};
-use crate::ui::controls::{Fold, choice, small_button, tick};
+use crate::ui::controls::{Fold, choice, tick};
 use crate::ui::model::Model;
 use crate::worker::message::Purpose;
 
 /// The later visits offered by number.
 const NUMBERED_VISITS: usize = 20;
+const CONFOUNDER_HINT: &str = "Such as site, sex or age. Patients are then compared only with others like them (within strata).";
 
 pub fn gist(roles: &Roles) -> String {
     let parts = [
@@ -38,15 +39,23 @@ pub fn view(model: &Model) -> Html {
         form.roles.independent_rows = independent;
         (form.roles.subject, form.roles.visit) = (None, Visit::First);
     });
-    let add_stratum = model.edit(|form, column: String| {
-        if !column.is_empty() && !form.roles.strata.contains(&column) {
-            form.roles.strata.push(column);
-        }
-    });
-    let stratum = |name: &String| {
-        let column = name.clone();
-        let remove = model.edit(move |form, ()| form.roles.strata.retain(|name| *name != column));
-        html! { <div class="row"><span>{name}</span>{small_button("Remove", name, remove)}</div> }
+    // One picker for each confounder, and an empty one for the next.
+    let stratum = |index: usize| {
+        let column = roles.strata.get(index).cloned().unwrap_or_default();
+        let on_pick = model.edit(move |form, column: String| {
+            let strata = &mut form.roles.strata;
+            if index < strata.len() {
+                strata.remove(index);
+            }
+            if !column.is_empty() && !strata.contains(&column) {
+                strata.insert(index.min(strata.len()), column);
+            }
+        });
+        let (label, hint) = match index {
+            0 => ("Adjust for a confounder", CONFOUNDER_HINT),
+            _ => ("And for", ""),
+        };
+        html! { <ColumnPicker {label} {hint} purpose={Purpose::Any} none="None" {column} {on_pick} /> }
     };
     html! {
         <div class="questions">
@@ -57,10 +66,7 @@ pub fn view(model: &Model) -> Html {
                 {tick("Every row is a different patient", "Tick this only if rows were wrongly taken for repeated visits.", roles.independent_rows, set_independent)}
             </div>
             <div class="stack">
-                <ColumnPicker label="Adjust for a confounder" purpose={Purpose::Any} none="Add a column"
-                    hint="Such as site, sex or age. Patients are then compared only with others like them (within strata)."
-                    column="" on_pick={add_stratum} />
-                { for roles.strata.iter().map(stratum) }
+                { for (0..=roles.strata.len()).map(stratum) }
             </div>
         </div>
     }

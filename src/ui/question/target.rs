@@ -143,7 +143,7 @@ pub fn groups(plan: &Plan) -> Html {
         html! {
             <span>
                 if let Some(&class) = markers.get(index) { <span {class} /> }
-                <strong>{&level.name}</strong>{format!(" ({})", count(level.count))}
+                <strong>{&level.name}</strong>{format!(" (n = {})", count(level.count))}
             </span>
         }
     };

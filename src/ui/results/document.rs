@@ -34,10 +34,12 @@ pub fn summary(document: &Document, is_current: bool) -> Html {
                 </div>
                 {cautions(&document.warnings)}
             </div>
-            <div class="facts stack">
-                <h4>{"What was analysed"}</h4>
-                {list(&document.facts)}
-            </div>
+            if !document.facts.is_empty() {
+                <div class="facts stack">
+                    <h4>{"What was analysed"}</h4>
+                    {list(&document.facts)}
+                </div>
+            }
         </div>
     }
 }

@@ -83,6 +83,7 @@ pub fn TableView(TableProps { table }: &TableProps) -> Html {
 
 fn grid(table: &DataTable, rows: &Rows, sort: &UseStateHandle<Option<Sort>>) -> Html {
     let align = |column: usize| rows.numeric_columns[column].then_some("number");
+    let long = |text: &str| (text.len() > LONG_TEXT).then_some("long");
     let head = |(column, name): (usize, &String)| {
         let direction = sort.filter(|sort| sort.column == column).map(|sort| {
             if sort.descending {
@@ -93,7 +94,7 @@ fn grid(table: &DataTable, rows: &Rows, sort: &UseStateHandle<Option<Sort>>) -> 
         });
         let sort = sort.clone();
         html! {
-            <th scope="col" class={align(column)} aria-sort={direction}>
+            <th scope="col" class={classes!(align(column), long(name))} aria-sort={direction}>
                 <button title="Sort by this column" onclick={move |_| sort.set(next_sort(*sort, column))}>{name}</button>
             </th>
         }
@@ -105,8 +106,7 @@ fn grid(table: &DataTable, rows: &Rows, sort: &UseStateHandle<Option<Sort>>) -> 
                 <td class={align(column)}>{centre}{" "}<div class="interval">{interval}</div></td>
             };
         }
-        let long = (text.len() > LONG_TEXT).then_some("long");
-        html! { <td class={classes!(align(column), long)}>{text}</td> }
+        html! { <td class={classes!(align(column), long(&text))}>{text}</td> }
     };
     html! {
         <table>
