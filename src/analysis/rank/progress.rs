@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::MOST_DRAWS;
 use super::input::Input;
 use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
-use crate::armada::question::Response;
 
 pub(super) struct Steps {
     pub neighbours: Step,
@@ -30,52 +29,51 @@ impl Steps {
         } else {
             MOST_DRAWS as f64
         });
-        let splitting = match &input.question.response {
-            Response::Continuous(_) => 3.0,
-            Response::Classes(_) => input.question.outcome_df().min(3) as f64,
+        let predictors = input.question.response.columns().len();
+        // Trees of two classes have a faster search for splits.
+        let overhead = if predictors == 2 { 10.0 } else { 400.0 };
+        let forests = draws * (25.0 * p * (draws + overhead) + 1.5e6) + n * 6e5;
+        let lassos = if predictors > 2 {
+            predictors as f64
+        } else {
+            1.0
         };
         let permutations = (1.0 - published) * input.settings.permutations as f64;
         let times = [
-            ("Finding correlated features", p * p * (0.5 + n / 80.0)),
+            ("Finding correlated features", p * p * (0.7 + n / 150.0)),
             (
                 "Clustering the features",
-                p * p * (3.0 + n / 10.0) + p * n * 1e3,
+                p * p * (3.0 + n / 20.0) + p * n * 300.0,
             ),
-            ("Refining the clusters", (1.0 - published) * p * n * 500.0),
-            ("Removing shared factors", p * n * (100.0 + published * 1e3)),
-            ("Permuting the outcome", permutations * p * n * 15.0),
-            ("Fitting the lasso", splitting * n * (p * 500.0 + 5e5)),
-            ("Growing forests", splitting * draws * (p + 100.0) * 4e3),
+            ("Refining the clusters", (1.0 - published) * p * n * 100.0),
+            (
+                "Removing shared factors",
+                p * n * (30.0 + published * 300.0),
+            ),
+            ("Permuting the outcome", permutations * p * n * 7.0),
+            ("Fitting the lasso", lassos * n * (p * 170.0 + 6e4)),
+            ("Growing forests", forests),
             (
                 "Narrowing down the forests",
-                splitting * draws * (p + 3e3) * 1e3,
+                forests * (0.1 + 0.4 * published),
             ),
         ];
         let total: f64 = times.iter().map(|(_, time)| time).sum();
         let mut done = 0.0;
-        let [
-            neighbours,
-            merges,
-            refinement,
-            decorrelation,
-            permutations,
-            lasso,
-            threshold,
-            interpretation,
-        ] = times.map(|(label, time)| {
-            let from = done / total;
+        let mut steps = times.into_iter().map(|(label, time)| {
             done += time;
-            Step::whole(label).part(label, from, done / total)
+            Step::whole(label).part(label, (done - time) / total, done / total)
         });
+        let mut next = || steps.next().expect("a time for each stage");
         Self {
-            neighbours,
-            merges,
-            refinement,
-            decorrelation,
-            permutations,
-            lasso,
-            threshold,
-            interpretation,
+            neighbours: next(),
+            merges: next(),
+            refinement: next(),
+            decorrelation: next(),
+            permutations: next(),
+            lasso: next(),
+            threshold: next(),
+            interpretation: next(),
         }
     }
 }

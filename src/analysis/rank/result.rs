@@ -10,8 +10,8 @@ use crate::study::Outcome;
 
 /// The rates are those of docs/validation-ranking.md.
 const PUBLISHED_WARNING: &str = "This is the procedure as published, which does not hold its error \
-    rate. In our simulations it selected something in about half of the tables of pure noise, and \
-    about 15% of its selections were false where 5% were promised. Use it only to compare with \
+    rate. In simulations it selected something in a third to two thirds of tables of pure noise, \
+    and 16% of its selections were false where 5% were promised. Use it only to compare with \
     published work.";
 const FEW_IN_A_CLASS: usize = 8;
 /// Fewer features than this, lost to the adjustment, are not worth a warning.

@@ -9,6 +9,7 @@ use crate::armada::matrix::slices;
 const UNIT: f64 = i16::MAX as f64;
 /// How many candidates a cluster lists at first.
 pub(super) const FIRST_LIST: usize = 16;
+const NEWTON_STEPS: usize = 12;
 
 /// Another cluster, and a lower bound on the distance to it.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -55,6 +56,20 @@ impl Sketches {
         f64::from(sums.reduce_add().abs()) * (1.0 / (UNIT * UNIT)) + self.margin
     }
 
+    /// An upper bound on the sum of a vector's squared correlations with `others`.
+    #[inline]
+    pub(super) fn squares(&self, vector: usize, others: &[usize]) -> f64 {
+        let correlations = others.iter().map(|&other| self.correlation(vector, other));
+        correlations.map(|r| r * r).sum()
+    }
+
+    /// A lower bound on the square of a correlation, from its upper bound.
+    #[inline]
+    pub(super) fn least_square(&self, correlation: f64) -> f64 {
+        let least = (correlation - 2.0 * self.margin).max(0.0);
+        least * least
+    }
+
     /// The earlier covariates that are closest to `covariate`.
     pub fn neighbours(&self, covariate: usize) -> Vec<Candidate> {
         shortlist(0..covariate, FIRST_LIST, None, |other, _| {
@@ -97,4 +112,31 @@ pub(super) fn shortlist(
 pub(super) fn smaller_eigenvalue(a: f64, b: f64, off_squared: f64) -> f64 {
     let half_difference = (a - b) / 2.0;
     (a + b) / 2.0 - (half_difference * half_difference + off_squared).sqrt()
+}
+
+/// A lower bound on the distance between two clusters, from their `first` and `second` eigenvalues.
+///
+/// Split each cluster into its first axis and the rest. The union's correlation matrix then has
+/// 4 x 4 blocks, and its largest eigenvalue is at most that of the matrix of their norms. `links`
+/// bounds the squared norms between the clusters: axis with axis, the first's axis with the
+/// second's rest, the reverse, and rest with rest.
+pub(super) fn block_bound(first: [f64; 2], second: [f64; 2], links: [f64; 4]) -> f64 {
+    let [axes, one_way, other_way, rests] = links.map(|link| link.max(0.0));
+    let cross = (axes * rests).sqrt() - (one_way * other_way).sqrt();
+    let total = first[0] + first[1];
+    let mut x = total - smaller_eigenvalue(first[0], first[1], axes + one_way + other_way + rests);
+    // Newton's method on the characteristic polynomial stays above its largest root.
+    for _ in 0..NEWTON_STEPS {
+        let ([a1, b1], [a2, b2]) = (first.map(|v| x - v), second.map(|v| x - v));
+        let (with_a1, with_a2) = (other_way * b2 + rests * b1, axes * b2 + one_way * b1);
+        let value = a1 * a2 * b1 * b2 - a1 * with_a1 - a2 * with_a2 + cross * cross;
+        let slope = (a1 + a2) * b1 * b2 + a1 * a2 * (b1 + b2)
+            - (with_a1 + a1 * (other_way + rests))
+            - (with_a2 + a2 * (axes + one_way));
+        if slope <= 1e-9 || value <= 1e-3 * slope {
+            break;
+        }
+        x -= value / slope;
+    }
+    total - x
 }

@@ -12,7 +12,7 @@ use std::collections::BinaryHeap;
 
 use ndarray::Array2;
 
-use super::bounds::{Candidate, FIRST_LIST, Sketches, shortlist, smaller_eigenvalue};
+use super::bounds::{Candidate, FIRST_LIST, Sketches, block_bound, shortlist, smaller_eigenvalue};
 use super::scatter::{Scatter, top_eigenpair};
 use crate::armada::matrix::row;
 use crate::stats::linalg::{axpy, dot};
@@ -20,6 +20,8 @@ use crate::stats::random::{normal, stream};
 
 /// Distances are rounded to this, so that rounding error does not decide a tie.
 const RESOLUTION: f64 = 1.0 / (1u64 << 40) as f64;
+/// Up to so many pairs of covariates between two clusters, taking them all is the cheapest bound.
+const FEW_PAIRS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Merge {
@@ -124,32 +126,50 @@ impl<'a> Hierarchy<'a> {
         self.enqueue(owner, &list, length);
     }
 
-    /// The first bound needs one correlation, and is tight when both first axes dominate. Where
-    /// that does not settle it, the second takes every correlation between the two clusters, and
-    /// is tight when those are weak.
+    /// The best of several bounds, the cheapest first, or the first that reaches `cutoff`.
     #[inline]
     fn bound(&self, a: usize, b: usize, cutoff: f64) -> f64 {
         let c = self.sketches.correlation(a, b);
         if a < self.rows.nrows() {
             return 1.0 - c;
         }
+        // One correlation is enough when both first axes dominate.
         let (gap_a, gap_b) = (self.gaps[a], self.gaps[b]);
-        let by_axes = smaller_eigenvalue(gap_a, gap_b, gap_a * gap_b * c * c);
-        if by_axes >= cutoff {
-            return by_axes;
+        let mut bound = smaller_eigenvalue(gap_a, gap_b, gap_a * gap_b * c * c);
+        if bound >= cutoff {
+            return bound;
         }
-        let (a, b) = (&self.clusters[a], &self.clusters[b]);
-        if a.members.len() > 16 * self.rows.ncols() / b.members.len() {
-            return by_axes;
-        }
-        let mut squares = 0.0;
-        for &j in &b.members {
-            for &i in &a.members {
-                let r = self.sketches.correlation(i, j);
-                squares += r * r;
+
+        let [of_a, of_b] = [a, b].map(|id| &self.clusters[id].members);
+        let first = [a, b].map(|id| self.clusters[id].homogeneity);
+        let all_squares = || of_b.iter().map(|&j| self.sketches.squares(j, of_a)).sum();
+        let pairs = of_a.len().saturating_mul(of_b.len());
+        let mut squares = f64::INFINITY;
+        if pairs <= FEW_PAIRS {
+            squares = all_squares();
+            bound = bound.max(smaller_eigenvalue(first[0], first[1], squares));
+            if bound >= cutoff {
+                return bound;
             }
         }
-        by_axes.max(smaller_eigenvalue(a.homogeneity, b.homogeneity, squares))
+
+        let second = [first[0] - gap_a, first[1] - gap_b];
+        let at_least = first[0] * first[1] * self.sketches.least_square(c);
+        let by_blocks = |squares: f64| {
+            let links = [
+                first[0] * first[1] * c * c,
+                first[0] * self.sketches.squares(a, of_b) - at_least,
+                first[1] * self.sketches.squares(b, of_a) - at_least,
+                (squares - at_least).min(second[0] * second[1]),
+            ];
+            block_bound(first, second, links)
+        };
+        bound = bound.max(by_blocks(squares));
+        // Every correlation between the two still costs less than their eigenproblem.
+        if bound < cutoff && (FEW_PAIRS + 1..=16 * self.rows.ncols()).contains(&pairs) {
+            bound = bound.max(by_blocks(all_squares()));
+        }
+        bound
     }
 
     /// The homogeneity and first axis of the union of two clusters.

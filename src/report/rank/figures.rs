@@ -49,8 +49,9 @@ pub(super) fn merge_heights(ranking: &Ranking) -> Option<Figure> {
         title: "How many clusters?".into(),
         caption: format!(
             "The homogeneity lost by each of the last merges of the hierarchy, against the number \
-             of clusters that the merge leaves. Where the curve levels off, further clusters add \
-             little. This analysis used {}; the number can be changed in the settings.",
+             of clusters that the merge leaves. Where the curve levels off, further clusters \
+             gain little homogeneity. This analysis used {}: a cluster with several factors can \
+             stand for several branches. The number can be changed in the settings.",
             counted(used, "cluster")
         ),
         plot: Plot::Curves(Curves {

@@ -1,6 +1,7 @@
 //! A methods paragraph, written from the settings that were used.
 
 use crate::analysis::rank::{MOST_DRAWS, Ranking};
+use crate::armada::axes::MOST_FACTORS;
 use crate::armada::factors::published::LARGE_CLASS;
 use crate::armada::selectors::vsurf::{
     NESTED_FORESTS, NESTED_TREES, THRESHOLD_FORESTS, THRESHOLD_TREES,
@@ -104,9 +105,11 @@ fn factors(ranking: &Ranking) -> String {
     };
     let rule = match ranking.method.as_published {
         true => "the number that minimised the variance inflation",
-        false => "as many as stood out from the eigenvalues of noise",
+        false => "those that stood out from the eigenvalues of noise",
     };
-    format!("FAMT (Friguet et al., 2009) estimated {range} per cluster, {rule}.")
+    format!(
+        "FAMT (Friguet et al., 2009) estimated {range} per cluster (at most {MOST_FACTORS} allowed), {rule}."
+    )
 }
 
 fn tests(ranking: &Ranking) -> String {
@@ -115,9 +118,10 @@ fn tests(ranking: &Ranking) -> String {
     if !ranking.method.as_published {
         return format!(
             "Each feature was regressed on the outcome and any factors of its cluster. The F \
-             statistic and a statistic robust to unequal variances (HC2, Satterthwaite) were each calibrated by {} \
-             permutations of the outcome{}, with the factors estimated anew each time and the \
-             permuted statistics pooled over features, and the larger p-value was kept. {selection}.",
+             statistic and one robust to unequal variances (HC2, with Satterthwaite's degrees of \
+             freedom) were each calibrated by {} permutations of the outcome{}, with the factors \
+             estimated anew each time and the permuted statistics pooled over features, and the \
+             larger p-value was kept. {selection}.",
             count(ranking.method.permutations),
             within(ranking)
         );
