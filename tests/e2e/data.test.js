@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
-import { cohort, cohortFile, delimited, file, open } from "./support.js";
+import { commandLine, root } from "./driver.js";
+import { cohort, cohortFile, delimited, file, open, workersNamed } from "./support.js";
 
 const table = cohortFile("cohort.csv");
 const shape = (app, text) => app.page.locator(".source").getByText(text).waitFor();
@@ -29,6 +31,31 @@ test("a European export gives the result of the clean file", async (t) => {
   const clean = await app.compare("group");
   await app.load(file("european.csv", Buffer.from(`\ufeff${european}`, "utf16le")));
   assert.equal(await app.compare("group"), clean);
+});
+
+test("workbooks and SPSS files are read as the command line reads them", async (t) => {
+  const app = await open(t);
+  for (const extension of ["xlsx", "xls", "ods", "sav", "zsav"]) {
+    const path = join(root, `tests/fixtures/tables/patients.${extension}`);
+    const { rows, columns } = JSON.parse(commandLine("inspect", path, "--json"));
+    await app.load(path);
+    await shape(app, `patients.${extension}`);
+    await shape(app, `${rows} rows · ${columns.length} columns`);
+  }
+});
+
+test("reading can be cancelled, and the open table stays", async (t) => {
+  const app = await open(t);
+  await app.load(table);
+  const [worker] = await workersNamed(app, "table");
+  await worker.evaluate(() => {
+    globalThis.FileReaderSync.prototype.readAsArrayBuffer = () => {
+      for (;;);
+    };
+  });
+  await app.choose(cohortFile("endless.csv", { patients: 30 }));
+  await app.button("Cancel").click();
+  assert.match(await app.compare("group"), /n = 20.*n = 40/);
 });
 
 test("a failed load leaves the table and the result in place", async (t) => {

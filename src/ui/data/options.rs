@@ -122,38 +122,55 @@ impl Layout<'_> {
         )
     }
 
-    fn view(&self, input: &Input, found: Option<&FileReading>) -> Html {
-        let sheets = found.map_or(&[][..], |found| &found.sheets);
+    /// The fields that apply to a file of the kind that was found.
+    fn fields(&self, found: Option<&FileReading>) -> Vec<Html> {
+        let mut fields = Vec::new();
+        if let Some(found) = found.filter(|found| found.sheets.len() > 1) {
+            let sheets = found.sheets.iter().map(|name| (name.clone(), name.clone()));
+            fields.push(self.select("Sheet", sheets, |file| &mut file.sheet));
+        }
         let headers = (1..=HEADER_ROWS).map(|row| (Header::Row(row), format!("In row {row}")));
+        let headers = headers.chain([(Header::Absent, "None".into())]);
+        let rows = [(false, "A patient".into()), (true, "A feature".into())];
         let marks = [
-            (DecimalMark::Point, "Point, as in 0.5"),
-            (DecimalMark::Comma, "Comma, as in 0,5"),
+            (DecimalMark::Point, "Point, as in 0.5".into()),
+            (DecimalMark::Comma, "Comma, as in 0,5".into()),
         ];
-        let join_key = self
-            .change(|file| &mut file.join_key)
-            .reform(|key: String| Some(key).filter(|key| !key.is_empty()));
+        fields.extend([
+            self.select("Column names", headers, |file| &mut file.header),
+            self.select("Each row is", rows, |file| &mut file.features_in_rows),
+            self.select("Decimal mark", marks, |file| &mut file.decimal_mark),
+        ]);
+        if found.is_none_or(|found| found.delimiter.is_some()) {
+            let delimiters = Delimiter::ALL.map(|delimiter| (delimiter, delimiter.name().into()));
+            let encodings = ENCODINGS.map(|(label, name)| (label.to_owned(), name.into()));
+            fields.extend([
+                self.select("Separator", delimiters, |file| &mut file.delimiter),
+                self.select("Text encoding", encodings, |file| &mut file.encoding),
+            ]);
+        }
+        if self.inputs.joined.is_some() {
+            let on_change = self.change(|file| &mut file.join_key);
+            fields.push(text_field(
+                "Join by the column named",
+                "Leave empty to have it found.",
+                self.current().join_key.clone().unwrap_or_default(),
+                on_change.reform(|key: String| Some(key).filter(|key| !key.is_empty())),
+            ));
+        }
+        fields
+    }
+
+    fn view(&self, input: &Input, found: Option<&FileReading>) -> Html {
         html! {
             <fieldset class="stack">
                 if self.inputs.joined.is_some() {
                     <legend>
-                        {input.name()}{" "}<span class="quiet">{found.map(FileReading::summary)}</span>
+                        {input.name()}{" "}
+                        <span class="quiet">{found.map(FileReading::summary)}</span>
                     </legend>
                 }
-                <div class="fields">
-                    if sheets.len() > 1 {
-                        {self.select("Sheet", sheets.iter().map(|name| (name.clone(), name.clone())), |file| &mut file.sheet)}
-                    }
-                    {self.select("Column names", headers.chain([(Header::Absent, "None".into())]), |file| &mut file.header)}
-                    {self.select("Each row is", [(false, "A patient".into()), (true, "A feature".into())], |file| &mut file.features_in_rows)}
-                    {self.select("Decimal mark", marks.map(|(mark, name)| (mark, name.into())), |file| &mut file.decimal_mark)}
-                    if found.is_none_or(|found| found.delimiter.is_some()) {
-                        {self.select("Separator", Delimiter::ALL.map(|delimiter| (delimiter, delimiter.name().into())), |file| &mut file.delimiter)}
-                        {self.select("Text encoding", ENCODINGS.map(|(label, name)| (label.to_owned(), name.into())), |file| &mut file.encoding)}
-                    }
-                    if self.inputs.joined.is_some() {
-                        {text_field("Join by the column named", "Leave empty to have it found.", self.current().join_key.clone().unwrap_or_default(), join_key)}
-                    }
-                </div>
+                <div class="fields">{ for self.fields(found) }</div>
             </fieldset>
         }
     }
@@ -207,14 +224,9 @@ fn missing_codes(model: &Model, data: &Data) -> Html {
             html! { <div class="row"><span>{&text}</span>{small_button("Undo", &text, undo)}</div> }
         },
     );
-    html! {
-        <>
-            <div class="fields">
-                {text_field("Add a code for missing values", "Such as 999. Empty cells and NA are missing already.", String::new(), add)}
-            </div>
-            { for declared }
-        </>
-    }
+    let hint = "Such as 999. Empty cells and NA are missing already.";
+    let field = text_field("Add a code for missing values", hint, String::new(), add);
+    html! { <><div class="fields">{field}</div>{ for declared }</> }
 }
 
 fn second_file(model: &Model, data: &Rc<Data>) -> Html {
@@ -232,8 +244,9 @@ fn second_file(model: &Model, data: &Rc<Data>) -> Html {
             if data.inputs.joined.is_some() {
                 <button onclick={set.reform(|_| None)}>{"Remove the second file"}</button>
             } else {
-                <FileButton label="Add a second file" on_files={set.reform(|mut files: Vec<File>| files.pop().map(Input::File))} />
-                {quiet("For an outcome that is kept apart. The two files are joined by their identifiers.")}
+                <FileButton label="Add a second file"
+                    on_files={set.reform(|mut files: Vec<File>| files.pop().map(Input::File))} />
+                {quiet("For an outcome that is kept apart. The files are joined by identifier.")}
             }
         </div>
     }

@@ -147,13 +147,16 @@ pub fn Preview(PreviewProps { data }: &PreviewProps) -> Html {
     );
     html! {
         <div class="stack">
-            <div class="preview scroller" ref={scroller} {style} {onscroll} tabindex="0" role="region" aria-label="Preview of the table">
+            <div class="preview scroller" ref={scroller} {style} {onscroll}
+                tabindex="0" role="region" aria-label="Preview of the table">
                 <div style={extent}>{table}</div>
             </div>
             if across.cells > 4 * COLUMNS_IN_VIEW {
                 <div class="row">
                     {search_box("Scroll to a column", &search)}
-                    <span class="quiet" role="status">if found == Some(None) { {"No column has that name."} }</span>
+                    <span class="quiet" role="status">
+                        if found == Some(None) { {"No column has that name."} }
+                    </span>
                 </div>
             }
         </div>
@@ -169,19 +172,28 @@ fn cells(model: &Model, data: &Data, window: &Window) -> Html {
         </th>
     });
     let row = |(index, row): (usize, &WindowRow)| {
-        let cells = row.cells.iter().zip(&window.columns).map(|((text, is_missing), column)| {
-            let shown = match (is_missing, text.trim().is_empty()) {
-                (true, true) => "missing".into(),
-                (true, false) => format!("missing ({text})"),
-                (false, _) => text.clone(),
-            };
-            html! { <td class={classes!(align(column), is_missing.then_some("missing"))} title={text.clone()}>{shown}</td> }
-        });
-        html! { <tr key={window.first_row + index}><th scope="row">{&row.label}</th>{ for cells }</tr> }
+        let cells = row
+            .cells
+            .iter()
+            .zip(&window.columns)
+            .map(|((text, is_missing), column)| {
+                let shown = match (is_missing, text.trim().is_empty()) {
+                    (true, true) => "missing".into(),
+                    (true, false) => format!("missing ({text})"),
+                    (false, _) => text.clone(),
+                };
+                let class = classes!(align(column), is_missing.then_some("missing"));
+                html! { <td {class} title={text.clone()}>{shown}</td> }
+            });
+        let key = window.first_row + index;
+        html! { <tr {key}><th scope="row">{&row.label}</th>{ for cells }</tr> }
     };
     html! {
         <>
-            <thead><tr><th key="" scope="col" style={format!("width:{LABEL_PX}px")}>{"Row"}</th>{ for head }</tr></thead>
+            <thead><tr>
+                <th key="" scope="col" style={format!("width:{LABEL_PX}px")}>{"Row"}</th>
+                { for head }
+            </tr></thead>
             <tbody>{ for window.rows.iter().enumerate().map(row) }</tbody>
         </>
     }
@@ -215,5 +227,6 @@ fn kind_select(model: &Model, data: &Data, column: &ColumnSummary) -> Html {
             options.kinds.insert(name.clone(), kinds[index]);
         },
     );
-    html! { <Select bare=true label={format!("Kind of {}", column.name)} {options} {selected} {on_select} /> }
+    let label = format!("Kind of {}", column.name);
+    html! { <Select bare=true {label} {options} {selected} {on_select} /> }
 }

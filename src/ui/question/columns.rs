@@ -51,26 +51,32 @@ pub fn ColumnLists(ColumnListsProps { view, search }: &ColumnListsProps) -> Html
             </li>
         }
     };
-    let list = |label: &'static str, total: usize, shown: usize, items: Html| {
+    let list = |label: &'static str, total: usize, items: Vec<Html>| {
+        let shown = items.len();
         html! {
             <>
-                if total > SHORT_LIST || !search.is_empty() { {search_box("Search these columns", search)} }
-                <ul class="columns" tabindex="0" aria-label={label}>{items}</ul>
-                if shown < total { {quiet(format!("Showing {shown} of {}.", counted(total, "column")))} }
+                if total > SHORT_LIST || !search.is_empty() {
+                    {search_box("Search these columns", search)}
+                }
+                <ul class="columns" tabindex="0" aria-label={label}>{ for items }</ul>
+                if shown < total {
+                    {quiet(format!("Showing {shown} of {}.", counted(total, "column")))}
+                }
             </>
         }
     };
-    let plan = &view.plan;
+    let features = view.plan.features.iter().map(feature).collect();
+    let set_aside = view.plan.set_aside.iter().map(set_aside).collect();
     html! {
         <div class="folds">
             if view.features > 0 {
                 <Fold title={format!("{} in", counted(view.features, "feature"))}>
-                    {list("Features in", view.features, plan.features.len(), plan.features.iter().map(feature).collect())}
+                    {list("Features in", view.features, features)}
                 </Fold>
             }
             if view.set_aside > 0 {
                 <Fold title={format!("{} set aside", counted(view.set_aside, "column"))} open=true>
-                    {list("Columns set aside", view.set_aside, plan.set_aside.len(), plan.set_aside.iter().map(set_aside).collect())}
+                    {list("Columns set aside", view.set_aside, set_aside)}
                 </Fold>
             }
         </div>

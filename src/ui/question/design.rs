@@ -11,6 +11,8 @@ use crate::worker::message::Purpose;
 
 /// The later visits offered by number.
 const NUMBERED_VISITS: usize = 20;
+const SUBJECT_HINT: &str = "Rows that share an identifier are one patient's visits. \
+    Patients who are in both groups are analysed as pairs.";
 const CONFOUNDER_HINT: &str = "Such as site, sex or age. Patients are then compared only with others like them (within strata).";
 
 pub fn gist(roles: &Roles) -> String {
@@ -60,10 +62,15 @@ pub fn view(model: &Model) -> Html {
     html! {
         <div class="questions">
             <div class="stack">
-                <ColumnPicker label="Patient identifier" purpose={Purpose::Any} none="Find it automatically"
-                    hint="Rows that share an identifier are one patient's visits. Patients who are in both groups are analysed as pairs."
+                <ColumnPicker label="Patient identifier" purpose={Purpose::Any}
+                    none="Find it automatically" hint={SUBJECT_HINT}
                     column={roles.subject.clone().unwrap_or_default()} on_pick={set_subject} />
-                {tick("Every row is a different patient", "Tick this only if rows were wrongly taken for repeated visits.", roles.independent_rows, set_independent)}
+                {tick(
+                    "Every row is a different patient",
+                    "Tick this only if rows were wrongly taken for repeated visits.",
+                    roles.independent_rows,
+                    set_independent,
+                )}
             </div>
             <div class="stack">
                 { for (0..=roles.strata.len()).map(stratum) }
@@ -125,7 +132,8 @@ pub fn balance(plan: &Plan) -> Html {
     html! {
         if !plan.account.balance.is_empty() {
             <Fold title="Patients in each stratum">
-                <div class="result-table scroller columns" tabindex="0" role="group" aria-label="Patients in each stratum">
+                <div class="result-table scroller columns" tabindex="0"
+                    role="group" aria-label="Patients in each stratum">
                     <table>
                         <thead><tr>
                             <th scope="col">{"Stratum"}</th>

@@ -117,7 +117,12 @@ fn comparison(model: &Model) -> Html {
                 settings.permutations,
                 model.edit(|form, count| form.compare.permutations = count),
             )}
-            {tick("Find the features behind a difference", "", settings.importance, model.edit(|form, on| form.compare.importance = on))}
+            {tick(
+                "Find the features behind a difference",
+                "",
+                settings.importance,
+                model.edit(|form, on| form.compare.importance = on),
+            )}
             {tick(
                 "Also run ts-AUC as published",
                 "For reproducing the literature. Its p-value gives too many false positives, so it is never the verdict.",
@@ -139,11 +144,13 @@ fn comparison(model: &Model) -> Html {
 
 fn ranking(model: &Model) -> Html {
     let settings = &model.state.form.rank;
+    let set_clusters = model
+        .edit(|form, count: Option<f64>| form.rank.clusters = count.map(|count| count as usize));
     html! {
         <>
-            <NumberField label="Clusters" hint="Correlated features are grouped, and what a group shares is taken out before testing."
-                whole={1..=MAX_COLUMNS} if_empty="Automatic" value={settings.clusters.map(|count| count as f64)}
-                on_change={model.edit(|form, count: Option<f64>| form.rank.clusters = count.map(|count| count as usize))} />
+            <NumberField label="Clusters" whole={1..=MAX_COLUMNS} if_empty="Automatic"
+                hint="Correlated features are grouped, and what a group shares is taken out first."
+                value={settings.clusters.map(|count| count as f64)} on_change={set_clusters} />
             {whole_number(
                 "Permutations for the ranking",
                 "How often the outcome is shuffled to learn what chance alone gives.",

@@ -105,9 +105,12 @@ fn outcome(model: &Model, PlanView { plan, kind, .. }: &PlanView) -> Html {
         (None, "Automatic"),
         (Some(OutcomeKind::Continuous), "A quantity"),
         (Some(OutcomeKind::Classes), "Classes"),
-    ];
+    ]
+    .map(|(kind, name)| (kind, name.into()));
     let is_split = chosen.split_at.is_some();
     let is_binary = plan.levels.len() == 2 && !is_split;
+    let cases = level_in_force(&chosen.cases, plan, 0);
+    let set_cases = model.edit(|form, level| form.outcome.cases = level);
     let treat = model.edit(|form, kind| (form.outcome.treat_as, form.outcome.cases) = (kind, None));
     let split = model.edit(|form, split_at| {
         let column = form.outcome.column.clone();
@@ -120,13 +123,14 @@ fn outcome(model: &Model, PlanView { plan, kind, .. }: &PlanView) -> Html {
     html! {
         <>
             if *kind == Some(Kind::Number) && !is_binary {
-                <NumberField label="Split in two above" if_empty="Not split" value={chosen.split_at} on_change={split} />
+                <NumberField label="Split in two above" if_empty="Not split"
+                    value={chosen.split_at} on_change={split} />
             }
             if *kind == Some(Kind::Number) && !is_split {
-                {choice("Treat the values as", "", kinds.map(|(kind, name)| (kind, name.into())), &chosen.treat_as, treat)}
+                {choice("Treat the values as", "", kinds, &chosen.treat_as, treat)}
             }
             if is_binary {
-                {level_select("Level of interest", plan, &level_in_force(&chosen.cases, plan, 0), model.edit(|form, level| form.outcome.cases = level))}
+                {level_select("Level of interest", plan, &cases, set_cases)}
             }
         </>
     }
@@ -152,7 +156,9 @@ pub fn groups(plan: &Plan) -> Html {
         <p class="row groups">
             { for plan.groups.iter().take(NAMED_CLASSES).enumerate().map(group) }
             if unnamed > 0 { <span>{format!("and {} more", count(unnamed))}</span> }
-            if plan.groups.is_empty() { <span>{format!("A quantity, known for {}", counted(plan.subjects, "patient"))}</span> }
+            if plan.groups.is_empty() {
+                {format!("A quantity, known for {}", counted(plan.subjects, "patient"))}
+            }
         </p>
     }
 }
