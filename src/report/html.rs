@@ -9,6 +9,8 @@ const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 /// Longer tables stall a word processor.
 const MOST_ROWS: usize = 3_000;
+/// A longer table would bury what follows it, so it is given in full in an appendix.
+const MOST_ROWS_IN_PLACE: usize = 60;
 /// A table with more columns is printed sideways.
 const MOST_UPRIGHT_COLUMNS: usize = 8;
 
@@ -34,10 +36,11 @@ pub fn render(document: &Document) -> String {
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<main>\n\
          <h1>{title}</h1>\n{verdict}{sections}\
-         <h2>Settings</h2>\n<table class=\"settings\">\n{settings}</table>\n</main>\n\
+         <h2>Settings</h2>\n<table class=\"settings\">\n{settings}</table>\n{appendix}</main>\n\
          <footer>Made with cohortdiff {version}.</footer>\n</body>\n</html>\n",
         style = include_str!("report.css"),
         verdict = verdict(document),
+        appendix = numbering.appendix(),
         settings = document.settings.iter().map(setting).collect::<String>(),
         version = env!("CARGO_PKG_VERSION"),
     )
@@ -82,9 +85,20 @@ fn verdict(document: &Document) -> String {
 struct Numbering {
     figures: usize,
     tables: usize,
+    long_tables: String,
 }
 
 impl Numbering {
+    fn appendix(&self) -> String {
+        if self.long_tables.is_empty() {
+            return String::new();
+        }
+        format!(
+            "<section>\n<h2>Appendix</h2>\n{}</section>\n",
+            self.long_tables
+        )
+    }
+
     fn section(&mut self, section: &Section) -> String {
         let blocks: String = section
             .blocks
@@ -111,7 +125,12 @@ impl Numbering {
             Block::Table(data) if data.per_patient => String::new(),
             Block::Table(data) => {
                 self.tables += 1;
-                table(data, self.tables)
+                if data.rows.len() > MOST_ROWS_IN_PLACE {
+                    let note = "<b>Only the first # rows are shown.</b> The table's CSV file has them all.";
+                    self.long_tables += &table(data, self.tables, MOST_ROWS, note);
+                }
+                let note = "These are the first # rows; the appendix has more.";
+                table(data, self.tables, MOST_ROWS_IN_PLACE, note)
             }
         }
     }
@@ -139,7 +158,8 @@ fn figure(figure: &Figure, number: usize) -> String {
     )
 }
 
-fn table(table: &DataTable, number: usize) -> String {
+/// `note` is added if there are more than `most_rows`, with the two counts in place of its `#`.
+fn table(table: &DataTable, number: usize, most_rows: usize, note: &str) -> String {
     // Word keeps the attribute when a table is pasted, where it may drop a class.
     let align = |column| {
         if is_numeric(table, column) {
@@ -170,12 +190,9 @@ fn table(table: &DataTable, number: usize) -> String {
         )
     };
     let mut caption = escape(&table.caption);
-    if table.rows.len() > MOST_ROWS {
-        caption += &format!(
-            " <b>Only the first {} of {} rows are shown.</b> The table's CSV file has them all.",
-            count(MOST_ROWS),
-            count(table.rows.len()),
-        );
+    if table.rows.len() > most_rows {
+        let counts = format!("{} of {}", count(most_rows), count(table.rows.len()));
+        caption += &format!(" {}", note.replace('#', &counts));
     }
     format!(
         "<div class=\"table{}\">\n<p class=\"caption\">{} {caption}</p>\n\
@@ -195,7 +212,7 @@ fn table(table: &DataTable, number: usize) -> String {
         table
             .rows
             .iter()
-            .take(MOST_ROWS)
+            .take(most_rows)
             .map(row)
             .collect::<String>(),
     )

@@ -26,6 +26,10 @@ fn a_cut_table_says_so() {
     assert!(!html::render(&document("x", 3000)).contains("Only the first"));
     let long = document(LONG_NAME, 3001);
     assert!(html::render(&long).contains("Only the first 3,000 of 3,001 rows"));
+    let page = html::render(&long);
+    let (body, appendix) = page.split_once("<h2>Appendix</h2>").unwrap();
+    assert!(body.contains("the first 60 of 3,001 rows") && body.contains("<h2>Settings</h2>"));
+    assert!(body.matches("<tr>").count() < 200 && appendix.matches("<tr>").count() > 3000);
     let terminal = text::render(&long);
     assert!(terminal.contains("the first 20 of 3,001 rows") && terminal.contains("Bonferroni"));
     assert!(terminal.lines().all(|line| line.chars().count() <= 100));
