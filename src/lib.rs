@@ -9,6 +9,7 @@ pub mod stats;
 pub mod forest;
 
 pub mod armada;
+pub mod posture;
 pub mod tsauc;
 
 pub mod simulate;
@@ -16,6 +17,8 @@ pub mod simulate;
 pub mod table;
 
 pub mod study;
+
+pub mod recordings;
 
 pub mod analysis;
 

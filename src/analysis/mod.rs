@@ -4,6 +4,7 @@ pub mod compare;
 pub mod pool;
 pub mod rank;
 pub mod saved;
+pub mod sway;
 
 use serde::{Deserialize, Serialize};
 
@@ -89,6 +90,7 @@ pub enum Error {
 pub fn visit_jobs(visitor: &mut impl JobVisitor) {
     compare::visit_jobs(visitor);
     rank::visit_jobs(visitor);
+    sway::visit_jobs(visitor);
 }
 
 /// Answers the request's question from a table that was read with the request's options.

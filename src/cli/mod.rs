@@ -7,6 +7,7 @@ pub mod rank;
 pub mod reading;
 mod replay;
 pub mod roles;
+mod sway;
 pub mod threads;
 
 use std::error::Error;
@@ -38,6 +39,8 @@ enum Command {
         #[command(flatten)]
         shared: analyse::SharedArgs,
     },
+    /// Turn balance recordings into a CSV of features
+    Sway(sway::Args),
     /// Show how a file is read
     Inspect(inspect::Args),
     /// Repeat a saved analysis and say whether it agrees
@@ -48,6 +51,8 @@ enum Command {
         #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
         seed: u32,
     },
+    /// Write a zip of simulated balance recordings
+    SimulateRecordings(sway::SimulateArgs),
 }
 
 pub fn main() -> ExitCode {
@@ -66,6 +71,8 @@ pub fn main() -> ExitCode {
                 settings,
             })
         }
+        Command::Sway(args) => sway::run(args),
+        Command::SimulateRecordings(args) => sway::simulate(&args),
         Command::Inspect(args) => inspect::run(args),
         Command::Replay(args) => replay::run(&args),
         Command::Simulate { design, seed } => print(&design.csv(seed)),

@@ -10,6 +10,7 @@ pub mod plot;
 pub mod rank;
 mod record;
 pub mod rows;
+pub mod sway;
 pub mod text;
 
 pub use record::document_of;

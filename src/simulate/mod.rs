@@ -3,6 +3,7 @@
 pub mod covariates;
 mod examples;
 pub mod groups;
+pub mod sway;
 
 pub use examples::{Example, PLANTED};
 

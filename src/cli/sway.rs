@@ -1,0 +1,313 @@
+//! `sway`: balance recordings to a CSV of features; and `simulate-recordings`.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::threads::Threads;
+use super::{Outcome, print, reading};
+use crate::analysis::sway::{self, Design, Fate, Measured, Settings, Shape, Study, Trials};
+use crate::posture::{DEFAULT_WINDOW, Processing};
+use crate::recordings::{self, Labelling, LengthUnit, Mapping, Signal, TimeUnit};
+use crate::report::format::printable;
+use crate::report::{self, sway as wording};
+use crate::simulate::sway::Cohort;
+use crate::stats::random::DEFAULT_SEED;
+use crate::table::{ReadOptions, Source};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Recordings, folders or zips, with a subject table among them if there is one
+    #[arg(required = true, value_name = "FILE_OR_ZIP")]
+    files: Vec<PathBuf>,
+    /// Threads to use, which changes no result [default: one per core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Draw each recording as SVG into this folder
+    #[arg(long, value_name = "DIR")]
+    figures: Option<PathBuf>,
+    #[command(flatten)]
+    design: DesignFlags,
+    #[command(flatten)]
+    signal: SignalFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "People, conditions and rows (automatic unless given)")]
+struct DesignFlags {
+    /// The subject table, with a row for each file or for each person
+    #[arg(long, value_name = "FILE")]
+    subjects: Option<PathBuf>,
+    /// How to read the file names, such as '{group}/{subject}_{condition}_{trial}'
+    #[arg(long, value_name = "PATTERN")]
+    names: Option<String>,
+    /// The subject table's column of people
+    #[arg(long, value_name = "COL")]
+    subject: Option<String>,
+    /// The column of groups to put in the table
+    #[arg(long, value_name = "COL")]
+    group: Option<String>,
+    /// The columns whose levels are never averaged together
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    conditions: Option<Vec<String>>,
+    /// Further columns to put in the table, such as an age to stratify by
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    keep: Vec<String>,
+    /// Use one level of a condition, such as Eyes=Closed
+    #[arg(long, value_name = "COL=LEVEL", value_parser = level)]
+    only: Vec<(String, String)>,
+    /// Leave out a recording, by its name in the table
+    #[arg(long, value_name = "NAME")]
+    leave_out: Vec<String>,
+    /// Average the first N trials, or give each its own row [default: as many as everybody has]
+    #[arg(long, value_name = "N|each", value_parser = trials)]
+    trials: Option<Trials>,
+    /// One row per person, with the conditions side by side
+    #[arg(long)]
+    wide: bool,
+    /// Add 12 classical descriptors to the paper's 17 features
+    #[arg(long)]
+    further: bool,
+    /// Add eyes closed over eyes open, for area and velocity
+    #[arg(long)]
+    romberg: bool,
+}
+
+#[derive(clap::Args)]
+#[command(
+    next_help_heading = "Columns (by name or number), units and axes (automatic unless given)"
+)]
+struct SignalFlags {
+    /// The centre of pressure: sideways, front-back
+    #[arg(long, value_name = "X,Y", value_delimiter = ',', group = "signal")]
+    cop: Vec<String>,
+    /// A Wii board's loads in kg: front left, front right, back left, back right
+    #[arg(
+        long,
+        value_name = "FL,FR,BL,BR",
+        value_delimiter = ',',
+        group = "signal"
+    )]
+    cells: Vec<String>,
+    /// A force plate's vertical force and two moments
+    #[arg(long, value_name = "FZ,MX,MY", value_delimiter = ',', group = "signal")]
+    forces: Vec<String>,
+    /// The times
+    #[arg(long, value_name = "COL")]
+    time: Option<String>,
+    /// Samples a second, for files without times
+    #[arg(long, value_name = "HZ")]
+    rate: Option<f64>,
+    /// The unit of the times
+    #[arg(long, value_name = "UNIT")]
+    time_unit: Option<TimeUnit>,
+    /// The unit of the positions, or of a moment's lever
+    #[arg(long, value_name = "UNIT")]
+    unit: Option<LengthUnit>,
+    /// The standing surface's z, seen from the origin of the moments
+    #[arg(
+        long,
+        value_name = "CM",
+        default_value_t = 0.0,
+        allow_negative_numbers = true
+    )]
+    surface_z: f64,
+    /// Exchange sideways and front-back
+    #[arg(long)]
+    swap_axes: bool,
+    /// The file's sideways axis points left
+    #[arg(long)]
+    reverse_x: bool,
+    /// The file's front-back axis points backward
+    #[arg(long)]
+    reverse_y: bool,
+    /// The width of the resampling window
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_WINDOW)]
+    window: f64,
+    /// Use only the first so many seconds
+    #[arg(long, value_name = "SECONDS")]
+    crop: Option<f64>,
+}
+
+fn level(text: &str) -> Result<(String, String), &'static str> {
+    let (column, level) = text.split_once('=').ok_or("give COLUMN=LEVEL")?;
+    Ok((column.into(), level.into()))
+}
+
+fn trials(text: &str) -> Result<Trials, &'static str> {
+    match (text, text.parse()) {
+        ("each", _) => Ok(Trials::Each),
+        (_, Ok(count @ 1..)) => Ok(Trials::First(count)),
+        _ => Err("give a number from 1, or each"),
+    }
+}
+
+impl SignalFlags {
+    fn settings(self) -> Settings {
+        let mut given = Signal::ALL
+            .into_iter()
+            .zip([self.cop, self.cells, self.forces]);
+        let (signal, columns) = given.find(|(_, columns)| !columns.is_empty()).unzip();
+        Settings {
+            mapping: Mapping {
+                signal,
+                columns: columns.unwrap_or_default(),
+                time: self.time,
+                rate: self.rate,
+                time_unit: self.time_unit,
+                length_unit: self.unit,
+                surface_z: self.surface_z,
+                swap_axes: self.swap_axes,
+                reverse: [self.reverse_x, self.reverse_y],
+            },
+            processing: Processing {
+                window: self.window,
+                crop: self.crop,
+            },
+        }
+    }
+}
+
+impl DesignFlags {
+    fn design(self) -> Design {
+        Design {
+            labelling: Labelling {
+                pattern: self.names,
+                subject: self.subject,
+                conditions: self.conditions,
+                group: self.group,
+                keep: self.keep,
+            },
+            leave_out: self.leave_out,
+            only: self.only,
+            shape: Shape {
+                trials: self.trials.unwrap_or_default(),
+                wide: self.wide,
+                further: self.further,
+                romberg: self.romberg,
+            },
+        }
+    }
+}
+
+pub fn run(args: Args) -> Outcome {
+    let load = |path| reading::load(path, None, ReadOptions::default());
+    let subjects = args.design.subjects.as_deref().map(load).transpose()?;
+    let entries = recordings::entries(sources(&args.files)?)?;
+    let pool = Threads::new(args.threads)?;
+    let measured = pollster::block_on(sway::measure(&pool, entries, args.signal.settings()))?;
+    drop(pool);
+    let study = measured.tabulate(
+        subjects.as_ref().map(|loaded| &loaded.table),
+        &args.design.design(),
+    );
+    for line in account(&measured, &study) {
+        eprintln!("{}", printable(&line));
+    }
+    let table = study
+        .table
+        .map_err(|why| format!("{why} See `cohortdiff sway --help`."))?;
+    print(&wording::csv(&table))?;
+    eprintln!("The table has {}.", wording::size(&table));
+    args.figures
+        .map_or(Ok(()), |folder| draw(&measured, &folder))
+}
+
+fn account(measured: &Measured, study: &Study) -> Vec<String> {
+    let layouts = study
+        .layouts
+        .iter()
+        .map(|(layout, count)| wording::layout(layout, *count));
+    let mut lines: Vec<String> = layouts.collect();
+    if study.table.is_ok() {
+        lines.push(wording::processing(&measured.settings));
+        lines.extend(wording::facts(study));
+    }
+    for file in &study.files {
+        let name = &file.name;
+        match &file.fate {
+            Fate::Unusable(why) => lines.push(format!("Left out “{name}”: {why}")),
+            Fate::Used => lines.extend(
+                file.flags
+                    .iter()
+                    .map(|&flag| format!("Check “{name}”: {}", wording::flag(flag).1)),
+            ),
+            Fate::Spare(_) | Fate::SubjectTable => {}
+        }
+    }
+    lines.extend(
+        study
+            .warnings
+            .iter()
+            .map(|warning| format!("Warning: {warning}")),
+    );
+    lines
+}
+
+fn sources(given: &[PathBuf]) -> Outcome<Vec<Source>> {
+    let failed = |path: &Path, error| format!("Cannot open “{}”: {error}.", path.display());
+    let (mut files, mut bytes) = (Vec::new(), 0);
+    for root in given {
+        let is_visible = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in walkdir::WalkDir::new(root)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(is_visible)
+        {
+            let size = entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path())));
+            let (metadata, path) =
+                size.map_err(|error| format!("Cannot open the recordings: {error}."))?;
+            if metadata.is_file() {
+                bytes += metadata.len();
+                files.push(path);
+                recordings::check_given(files.len(), bytes)?;
+            }
+        }
+    }
+    let source = |path: &PathBuf| {
+        let bytes = fs::read(path).map_err(|error| failed(path, error))?;
+        let whole = std::path::absolute(path).map_err(|error| failed(path, error))?;
+        let name = whole.to_string_lossy().into_owned();
+        Ok(Source { name, bytes })
+    };
+    files.iter().map(source).collect()
+}
+
+fn draw(measured: &Measured, folder: &Path) -> Outcome {
+    let failed = |error| format!("Cannot write into “{}”: {error}.", folder.display());
+    fs::create_dir_all(folder).map_err(failed)?;
+    for figure in (0..measured.entries.len()).flat_map(|file| wording::figures(measured, file)) {
+        let path = folder.join(format!("{}.svg", figure.id));
+        fs::write(path, report::draw::svg(&figure.plot)).map_err(failed)?;
+    }
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct SimulateArgs {
+    /// The zip to make, which must not exist yet
+    #[arg(value_name = "FILE.zip")]
+    file: PathBuf,
+    #[command(flatten)]
+    cohort: Cohort,
+    /// Decides every random draw
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u32,
+}
+
+pub fn simulate(args: &SimulateArgs) -> Outcome {
+    let file = File::create_new(&args.file)
+        .map_err(|error| format!("Cannot make “{}”: {error}.", args.file.display()))?;
+    let mut zip = ZipWriter::new(BufWriter::new(file));
+    for (name, text) in args.cohort.files(args.seed) {
+        zip.start_file(name, SimpleFileOptions::default())?;
+        zip.write_all(text.as_bytes())?;
+    }
+    Ok(zip.finish()?.flush()?)
+}

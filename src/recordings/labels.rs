@@ -1,0 +1,342 @@
+//! Each recording's person, conditions and group, from the subject table and the file names.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::names::{self, Named};
+use super::subject_table::join;
+use crate::table::{GROUP_WORDS, Table, counted, has_word, position_of, quoted, some_of, words};
+
+/// A column with more values is neither a condition nor a group.
+pub const MOST_LEVELS: usize = 12;
+
+/// These are conditions even if each person was recorded in only one.
+const SENSORY_WORDS: &[&str] = &["eyes", "surface", "foam", "stance"];
+/// With these names, numbers are codes for conditions.
+const CONDITION_WORDS: &[&str] = &[
+    "condition",
+    "cond",
+    "vision",
+    "task",
+    "visit",
+    "session",
+    "timepoint",
+];
+const TRIAL_WORDS: &[&str] = &[
+    "trial",
+    "repeat",
+    "repetition",
+    "rep",
+    "run",
+    "no",
+    "nr",
+    "number",
+];
+
+/// What the user can say about who is who. The default decides everything from the files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Labelling {
+    /// Such as `{subject}_{condition}_{trial}`.
+    pub pattern: Option<String>,
+    pub subject: Option<String>,
+    pub conditions: Option<Vec<String>>,
+    /// Empty for none.
+    pub group: Option<String>,
+    /// Further columns for the feature table.
+    pub keep: Vec<String>,
+}
+
+/// One value per recording, empty where it is not known.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+impl Label {
+    pub fn new(name: &str, values: Vec<String>) -> Self {
+        let name = name.into();
+        Self { name, values }
+    }
+
+    /// In order of first appearance.
+    pub fn levels(&self) -> Vec<&String> {
+        self.levels_among(0..self.values.len())
+    }
+
+    fn levels_among(&self, files: impl Iterator<Item = usize>) -> Vec<&String> {
+        let known = files.filter(|&file| !self.values[file].is_empty());
+        let sets = sets_of(known, |file| &self.values[file]);
+        sets.iter().map(|files| &self.values[files[0]]).collect()
+    }
+
+    pub fn varies_within(&self, sets: &[Vec<usize>]) -> bool {
+        sets.iter()
+            .any(|files| self.levels_among(files.iter().copied()).len() > 1)
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.levels()
+            .iter()
+            .all(|level| level.parse::<f64>().is_ok())
+    }
+
+    pub fn has_few_levels(&self) -> bool {
+        (2..=MOST_LEVELS).contains(&self.levels().len())
+    }
+
+    fn counts_trials(&self) -> bool {
+        let stems = sets_of(0..self.values.len(), |file| {
+            self.values[file].replace(char::is_numeric, "")
+        });
+        words(&self.name)
+            .iter()
+            .all(|word| TRIAL_WORDS.contains(&word.as_str()))
+            && (stems.len() == 1 || self.is_numeric())
+    }
+}
+
+/// `items` sorted into those that share a key, in order of first appearance.
+pub fn sets_of<K: Ord>(
+    items: impl IntoIterator<Item = usize>,
+    key: impl Fn(usize) -> K,
+) -> Vec<Vec<usize>> {
+    let (mut places, mut sets) = (BTreeMap::new(), Vec::<Vec<usize>>::new());
+    for item in items {
+        let place = *places.entry(key(item)).or_insert(sets.len());
+        sets.resize_with(sets.len().max(place + 1), Vec::new);
+        sets[place].push(item);
+    }
+    sets
+}
+
+pub struct Labels {
+    pub subjects: Vec<String>,
+    pub conditions: Vec<Label>,
+    pub trials: Option<Label>,
+    pub group: Option<Label>,
+    pub kept: Vec<Label>,
+    /// The columns that have no part in the feature table.
+    pub unused: Vec<Label>,
+    /// For each recording, why it has no place in the feature table, if it has none.
+    pub objections: Vec<Option<String>>,
+    /// Where the people's identifiers come from, in a sentence.
+    pub origin: String,
+    pub warnings: Vec<String>,
+}
+
+/// `fallers` is what each file says of its person. There must be at least one name.
+pub fn label(
+    names: &[String],
+    fallers: Vec<String>,
+    table: Option<&Table>,
+    wishes: &Labelling,
+) -> Result<Labels, String> {
+    let Named {
+        mut subjects,
+        labels: mut from_files,
+    } = match &wishes.pattern {
+        Some(pattern) => names::by_pattern(names, pattern)?,
+        None => names::guess(names),
+    };
+    from_files
+        .extend(Some(Label::new("Faller", fallers)).filter(|label| !label.levels().is_empty()));
+    let mut objections = vec![None; names.len()];
+    let (mut columns, mut warnings) = (Columns(Vec::new()), Vec::new());
+    let mut likely_groups = Vec::new();
+    let mut subject_column = wishes.subject.clone();
+    let mut origin = format!(
+        "the file names ({} is {})",
+        quoted(&names[0]),
+        quoted(&subjects[0])
+    );
+    if let Some(table) = table {
+        let (joined, title) = (
+            join(table, names, &subjects)?,
+            quoted(&table.reading().main.name),
+        );
+        for (objection, _) in objections
+            .iter_mut()
+            .zip(joined.is_listed)
+            .filter(|(_, is)| !is)
+        {
+            *objection = Some(format!("It is not listed in {title}."));
+        }
+        if joined.spare_rows > 0 {
+            warnings.push(format!(
+                "No usable recording was found for {} of {title}.",
+                counted(joined.spare_rows, "row")
+            ));
+        }
+        subject_column = subject_column.or(joined.subject_column);
+        origin = match subject_column {
+            Some(_) => title,
+            None => format!("{origin} and {title}"),
+        };
+        columns.0 = joined.labels;
+        columns.0.retain(|label| {
+            Some(&label.name) != joined.file_column.as_ref()
+                || Some(&label.name) == subject_column.as_ref()
+        });
+        likely_groups = joined.group_columns;
+    }
+    for mut label in from_files {
+        if columns.position(&label.name).is_some() {
+            label.name += " by file";
+        }
+        likely_groups.push(label.name.clone());
+        columns.0.push(label);
+    }
+    if let Some(name) = &subject_column {
+        subjects = columns.take(name)?.values;
+    }
+    let mut object = |values: &[String], what: &str| {
+        for (objection, _) in objections
+            .iter_mut()
+            .zip(values)
+            .filter(|(_, value)| value.is_empty())
+        {
+            objection.get_or_insert_with(|| format!("Its {what} is not known."));
+        }
+    };
+    object(&subjects, "person");
+
+    let people = sets_of(
+        (0..names.len()).filter(|&file| !subjects[file].is_empty()),
+        |file| &subjects[file],
+    );
+    let stated_conditions = wishes
+        .conditions
+        .as_ref()
+        .map(|names| columns.take_all(names))
+        .transpose()?;
+    let trials = columns
+        .0
+        .iter()
+        .position(Label::counts_trials)
+        .map(|at| columns.0.remove(at));
+    let mut conditions = stated_conditions.unwrap_or_else(|| columns.take_conditions(&people));
+    let is_condition =
+        |name: &String| position_of(conditions.iter().map(|c| &c.name), name).is_some();
+    let mut group = match &wishes.group {
+        Some(name) if name.is_empty() || is_condition(name) => None,
+        Some(name) => Some(columns.take(name)?),
+        None => columns.take_group(&likely_groups, &people),
+    };
+    if let Some(group) = &mut group {
+        // A group is often typed on a person's first row alone.
+        for files in people
+            .iter()
+            .filter(|files| !group.varies_within(&[files.to_vec()]))
+            .collect::<Vec<_>>()
+        {
+            let known = files
+                .iter()
+                .map(|&file| group.values[file].clone())
+                .max()
+                .unwrap_or_default();
+            files
+                .iter()
+                .for_each(|&file| group.values[file].clone_from(&known));
+        }
+    }
+    let is_placed = |name: &&String| {
+        is_condition(name) || position_of(group.iter().map(|g| &g.name), name).is_some()
+    };
+    let kept = columns.take_all(wishes.keep.iter().filter(|name| !is_placed(name)))?;
+    for condition in &mut conditions {
+        object(&condition.values, &quoted(&condition.name));
+        // Bare numbers would be taken for a measurement.
+        if condition.is_numeric() {
+            let known = condition
+                .values
+                .iter_mut()
+                .filter(|value| !value.is_empty());
+            known.for_each(|value| *value = format!("{} {value}", condition.name));
+        }
+    }
+    Ok(Labels {
+        subjects,
+        conditions,
+        trials,
+        group,
+        kept,
+        unused: columns.0,
+        objections,
+        origin: format!("Who is who comes from {origin}."),
+        warnings,
+    })
+}
+
+/// The columns that have no role yet.
+struct Columns(Vec<Label>);
+
+impl Columns {
+    fn position(&self, name: &str) -> Option<usize> {
+        position_of(self.0.iter().map(|label| &label.name), name)
+    }
+
+    fn take(&mut self, name: &str) -> Result<Label, String> {
+        let at = self.position(name).ok_or_else(|| {
+            let known = match some_of(self.0.iter().map(|label| quoted(&label.name))) {
+                none if none.is_empty() => "Add a subject table that has it".into(),
+                some => format!("There are {some}"),
+            };
+            format!("No column {} is free to use. {known}.", quoted(name))
+        })?;
+        Ok(self.0.remove(at))
+    }
+
+    fn take_all<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = &'a String>,
+    ) -> Result<Vec<Label>, String> {
+        names.into_iter().map(|name| self.take(name)).collect()
+    }
+
+    /// Whatever tells a person's recordings apart and is not a count of trials or a measurement.
+    /// In doubt it is a condition, because keeping trials apart is harmless and mixing is not.
+    fn take_conditions(&mut self, people: &[Vec<usize>]) -> Vec<Label> {
+        let mut conditions: Vec<Label> = Vec::new();
+        for label in std::mem::take(&mut self.0) {
+            let split = |files: Vec<usize>| {
+                sets_of(files, |file| {
+                    Vec::from_iter(conditions.iter().map(|c| &c.values[file]))
+                })
+            };
+            let cells: Vec<_> = people.iter().cloned().flat_map(split).collect();
+            let is_sensory = has_word(&label.name, SENSORY_WORDS)
+                || label
+                    .levels()
+                    .iter()
+                    .all(|level| names::eyes(level).is_some());
+            let is_complete = people
+                .iter()
+                .flatten()
+                .all(|&file| !label.values[file].is_empty());
+            let could_be = is_sensory
+                || has_word(&label.name, CONDITION_WORDS)
+                || (is_complete && (!label.is_numeric() || label.levels().len() == 2));
+            let tells_apart = label.varies_within(&cells)
+                || (is_sensory && label.varies_within(&split(people.concat())));
+            if label.has_few_levels() && could_be && tells_apart {
+                conditions.push(label);
+            } else {
+                self.0.push(label);
+            }
+        }
+        conditions
+    }
+
+    /// One only: a second would count as a feature when the first is compared.
+    fn take_group(&mut self, likely: &[String], people: &[Vec<usize>]) -> Option<Label> {
+        let places = likely.iter().filter_map(|name| self.position(name));
+        let fitting =
+            places.filter(|&at| self.0[at].has_few_levels() && !self.0[at].varies_within(people));
+        let best = fitting
+            .rev()
+            .max_by_key(|&at| has_word(&self.0[at].name, GROUP_WORDS))?;
+        Some(self.0.remove(best))
+    }
+}

@@ -1,0 +1,20 @@
+//! Balance recordings as laboratories keep them: archives, file layouts, and whose each one is.
+
+mod archive;
+mod headings;
+mod labels;
+mod layout;
+mod names;
+mod options;
+mod sheet;
+mod subject_table;
+
+pub use archive::{Entry, Packed, check_given, entries, is_archive, shorten_names};
+pub use labels::{Label, Labelling, Labels, label, sets_of};
+pub use layout::{Layout, Recording, median, read};
+pub use names::{CLOSED, OPEN, eyes, sort_key};
+pub use options::*;
+pub use subject_table::lists_any;
+
+/// The column of a feature table that names each row's files. Its name keeps it out of the features.
+pub const FILES_COLUMN: &str = "Recording ID";

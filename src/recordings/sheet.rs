@@ -1,0 +1,171 @@
+//! A recording's columns of numbers, found under whatever its program wrote first.
+
+use super::headings::{Heading, Role};
+use crate::table::{
+    self, DecimalMark, Grid, Kind, ReadError, ReadOptions, Source, Table, decimal_mark, decode,
+    detect_delimiter, is_missing, position_of, quoted, some_of, split,
+};
+
+/// Rows that are looked at to learn what the others are like.
+const PROBED_ROWS: usize = 20;
+/// The names may be followed by units and a rule.
+const HEADER_REACH: usize = 3;
+
+pub struct Sheet {
+    /// One per column; without text if the file has none.
+    pub headings: Vec<Heading>,
+    /// The value of a first line such as `Faller : True`.
+    pub faller: Option<String>,
+    body: Body,
+}
+
+enum Body {
+    Text {
+        grid: Grid,
+        start: usize,
+        mark: DecimalMark,
+    },
+    Workbook(Box<Table>),
+}
+
+impl Sheet {
+    pub fn read(source: &Source) -> Result<Self, ReadError> {
+        if let [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] | [0x1f, 0x8b, ..] =
+            source.bytes[..]
+        {
+            let table = table::read(source, None, &ReadOptions::default())?;
+            let names = table.columns().iter().map(|column| &column.name);
+            return Ok(Self {
+                headings: names.map(|name| Heading::new(name, "")).collect(),
+                faller: None,
+                body: Body::Workbook(table.into()),
+            });
+        }
+        let (text, _) = decode(&source.bytes, None)?;
+        let grid = split(&text, detect_delimiter(&text))?;
+        let (start, width) = find_numbers(&grid).ok_or_else(|| {
+            ReadError::new("It has no columns of numbers. Export the recording as text or CSV.")
+        })?;
+        let probed = probes(&grid).flat_map(|row| grid.row(row));
+        let mark = match decimal_mark(probed) {
+            Ok(mark) => mark,
+            // Instruments do not set off thousands.
+            Err(text) if text.contains(',') => DecimalMark::Comma,
+            Err(_) => DecimalMark::Point,
+        };
+        let faller = text.lines().next().and_then(|line| line.split_once(':'));
+        Ok(Self {
+            headings: headings(&grid, start, width),
+            faller: faller
+                .filter(|(key, _)| key.trim().eq_ignore_ascii_case("faller"))
+                .map(|(_, value)| value.trim().into()),
+            body: Body::Text { grid, start, mark },
+        })
+    }
+
+    pub fn has_names(&self) -> bool {
+        self.headings.iter().any(|heading| !heading.text.is_empty())
+    }
+
+    /// NaN where a cell is not a number.
+    pub fn column(&self, index: usize) -> Vec<f64> {
+        match &self.body {
+            Body::Text { grid, start, mark } => (*start..grid.rows())
+                .map(|row| grid.cell(row, index).number(*mark).unwrap_or(f64::NAN))
+                .collect(),
+            Body::Workbook(table) => match &table.columns()[index] {
+                column if column.kind == Kind::Number => column.values.clone(),
+                _ => vec![f64::NAN; table.rows()],
+            },
+        }
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = usize> {
+        (0..self.headings.len()).filter(move |&index| self.headings[index].role == Some(role))
+    }
+
+    /// A column by its name, or by its number from 1.
+    pub fn locate(&self, wanted: &str) -> Result<usize, String> {
+        let numbered = wanted.parse::<usize>().ok().and_then(|n| n.checked_sub(1));
+        position_of(self.headings.iter().map(|heading| &heading.text), wanted)
+            .or(numbered.filter(|&index| index < self.headings.len()))
+            .ok_or_else(|| format!("It has no column {}. {}", quoted(wanted), self.inventory()))
+    }
+
+    pub fn describe(&self, index: usize) -> String {
+        match self.headings[index].text.as_str() {
+            "" => format!("column {}", index + 1),
+            name => quoted(name),
+        }
+    }
+
+    pub fn inventory(&self) -> String {
+        let columns = 0..self.headings.len();
+        match self.has_names() {
+            true => format!("It has {}.", some_of(columns.map(|c| self.describe(c)))),
+            false => format!("It has {} columns without names.", columns.len()),
+        }
+    }
+}
+
+/// Rows spread over the second half, which no preamble reaches.
+fn probes(grid: &Grid) -> impl Iterator<Item = usize> {
+    let half = grid.rows() / 2;
+    (half..grid.rows()).step_by(half / PROBED_ROWS + 1)
+}
+
+/// The first row of numbers, and the number of columns.
+fn find_numbers(grid: &Grid) -> Option<(usize, usize)> {
+    let numeric = |row| -> Vec<usize> {
+        let cells = grid.row(row).enumerate();
+        cells
+            .filter_map(|(at, c)| c.is_number().then_some(at))
+            .collect()
+    };
+    let typical = probes(grid).max_by_key(|&row| numeric(row).len())?;
+    let columns = Some(numeric(typical)).filter(|columns| columns.len() >= 2)?;
+    let fits = |row: usize| {
+        let mut cells = columns.iter().map(|&column| grid.cell(row, column));
+        cells.next().is_some_and(|first| first.is_number())
+            && cells.all(|cell| cell.is_number() || is_missing(cell.text))
+    };
+    let start = (0..=typical).find(|&row| (row..=typical).take(HEADER_REACH).all(fits))?;
+    Some((start, grid.row(typical).len()))
+}
+
+fn headings(grid: &Grid, start: usize, width: usize) -> Vec<Heading> {
+    let from_row = |row: usize| -> Vec<Heading> {
+        let names = names_in(grid, row, width);
+        let units = (row + 1 < start).then(|| names_in(grid, row + 1, width));
+        let unit = |index: usize| units.as_ref().and_then(|units| units.get(index));
+        let heading = |(index, name): (usize, &String)| {
+            Heading::new(name, unit(index).map_or("", String::as_str))
+        };
+        names.iter().enumerate().map(heading).collect()
+    };
+    let known = |row: &Vec<Heading>| row.iter().filter(|name| name.role.is_some()).count();
+    let mut headings = (start.saturating_sub(HEADER_REACH)..start)
+        .filter(|&row| !grid.row(row).any(|cell| cell.is_number()))
+        .map(from_row)
+        .filter(|row| row.len() >= width)
+        .rev()
+        .max_by_key(known)
+        .unwrap_or_default();
+    headings.resize_with(width, Heading::default);
+    headings
+}
+
+/// Where spaces separate the cells, `# Time (s)` is three cells but one name.
+fn names_in(grid: &Grid, row: usize, width: usize) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    let is_cut_up = grid.row(row).len() > width;
+    for cell in grid.row(row) {
+        let text = cell.text.trim_start_matches(['#', '%', ' ']);
+        match names.last_mut() {
+            Some(name) if is_cut_up && text.starts_with(['(', '[']) => *name += text,
+            None if is_cut_up && text.is_empty() => {}
+            _ => names.push(text.into()),
+        }
+    }
+    names
+}

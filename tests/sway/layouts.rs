@@ -1,0 +1,185 @@
+//! One recording, written in every layout, gives the same features.
+
+use cohortdiff::analysis::sway::{Measurement, Settings};
+use cohortdiff::recordings::{LengthUnit, Mapping, Signal};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
+
+use crate::{JITTER, assert_near, measure, rewritten, rows, source};
+
+fn read(content: impl Into<Vec<u8>>, mapping: Mapping) -> Result<Measurement, String> {
+    let settings = Settings {
+        mapping,
+        ..Settings::default()
+    };
+    measure(vec![source("a.txt", content)], settings)
+        .results
+        .remove(0)
+        .measurement
+}
+
+#[track_caller]
+fn assert_same(content: impl Into<Vec<u8>>, mapping: Mapping, plain: &str) {
+    let (found, expected) = (
+        read(content, mapping).unwrap(),
+        read(plain, Mapping::default()).unwrap(),
+    );
+    for (found, expected) in found.features.into_iter().zip(expected.features) {
+        assert_near(found, expected, 1e-7, "feature");
+    }
+}
+
+fn cells(x: f64, y: f64) -> [f64; 4] {
+    let (right, front) = (x / 21.65, y / 11.9);
+    [front - right, front + right, -front - right, right - front]
+        .map(|excess| 18.0 * (1.0 + excess))
+}
+
+#[test]
+fn known_layouts_are_recognised_with_their_units_and_axes() {
+    let preamble = "Subject,7,\nRate,100,\n\n\nMocapFrame, MocapTime, DeviceFrame, Fx, Fy, Fz, Mx, My, Mz, Cx, Cy, Cz\n";
+    let kistler = "BioWare export\nDevice:\tA\tA\tA\nRate (Hz):\t100\t100\t100\nabs time (s)\tFz\tAx\tAy\n\tN\tmm\tmm\n";
+    let files = [
+        rewritten(
+            "Time[s]\tFx[N]\tFy[N]\tFz[N]\tMx[Nm]\tMy[Nm]\tMz[Nm]\tCOPx[cm]\tCOPy[cm]\r\n",
+            |[t, x, y]| format!("{t}\t0\t0\t500\t0\t0\t0\t{y}\t{x}"),
+        ),
+        rewritten("Time\tCOPNET_X\tCOPNET_Y\tCOPNET_Z\n", |[t, x, y]| {
+            format!("{t}\t{}\t0\t{}", y / 100.0, x / 100.0)
+        }),
+        rewritten("Faller : True\nTime X Y\n", |[t, x, y]| {
+            format!("{} {x} {y}", t * 1000.0)
+        }),
+        rewritten(preamble, |[t, x, y]| {
+            format!("1,{t},1,0,0,500,0,0,0,{},{},0", x / 100.0, y / 100.0)
+        }),
+        rewritten(kistler, |[t, x, y]| {
+            format!("{t}\t500\t{}\t{}", x * 10.0, y * 10.0)
+        }),
+        rewritten("Time[s],COPap[cm],COPml[cm]\n", |[t, x, y]| {
+            format!("{t},{y},{x}")
+        }),
+        rewritten("t,Fz (N),Mx (N·mm),My (N·mm)\n", |[t, x, y]| {
+            format!("{t},-600,{},{}", -6000.0 * y, 6000.0 * x)
+        }),
+        rewritten(
+            "time_ms,TopLeft,TopRight,BottomLeft,BottomRight,x,y\n",
+            |[t, x, y]| {
+                let [a, b, c, d] = cells(x, y);
+                format!("{},{a},{b},{c},{d},0,0", 1000.0 * t)
+            },
+        ),
+        rewritten("", |[t, x, y]| format!("{t},{x},{y}")),
+        rewritten("# Time (s)  X (mm)  Y (mm)\n", |[t, x, y]| {
+            format!("  {t}   {}   {}", x * 10.0, y * 10.0)
+        }),
+        rewritten("Zeit;CoP X [cm];CoP Y [cm]\n", |[t, x, y]| {
+            format!("{t};{x};{y}").replace('.', ",")
+        }),
+        JITTER.replacen('\n', "\n-1,NaN,NaN\n-0.5,,\n", 1) + "End of file\n",
+    ];
+    for file in files {
+        println!("{}", file.lines().next().unwrap());
+        assert_same(file, Mapping::default(), JITTER);
+    }
+    let utf16 = format!("\u{feff}{JITTER}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect::<Vec<_>>();
+    assert_same(utf16, Mapping::default(), JITTER);
+}
+
+#[test]
+fn brainblox_is_read_from_its_load_cells() {
+    let [found, expected] = [
+        include_str!("../fixtures/posturography/duplicates_brainblox.csv"),
+        include_str!("../fixtures/posturography/duplicates.csv"),
+    ]
+    .map(|text| read(text, Mapping::default()).unwrap());
+    for name in ["MaxX", "MinX", "MaxY", "MinY", "VelocityX", "VelocityY"] {
+        assert_near(found.feature(name), expected.feature(name), 1e-4, name);
+    }
+}
+
+#[test]
+fn forces_without_times_need_a_rate_and_allow_for_the_surface() {
+    let (mut forces, mut plain) = (String::new(), "time,x,y\n".to_owned());
+    for (row, [t, x, y]) in rows(JITTER).into_iter().enumerate() {
+        let (fx, fy, z) = (libm::sin(t), libm::cos(t), -0.04);
+        forces += &format!(
+            "{fx},{fy},700,{},{},0\n",
+            7.0 * y - z * fy,
+            z * fx - 7.0 * x
+        );
+        plain += &format!("{},{x},{y}\n", row as f64 / 50.0);
+    }
+    assert!(
+        read(forces.clone(), Mapping::default())
+            .unwrap_err()
+            .contains("sampling rate")
+    );
+    assert_same(
+        forces,
+        Mapping {
+            rate: Some(50.0),
+            surface_z: -4.0,
+            ..Mapping::default()
+        },
+        &plain,
+    );
+}
+
+#[test]
+fn any_other_layout_is_read_through_a_mapping() {
+    let file = rewritten("clock,back,left\n", |[t, x, y]| {
+        format!("{t},{},{}", -y / 2.54, -x / 2.54)
+    });
+    assert!(
+        read(file.clone(), Mapping::default())
+            .unwrap_err()
+            .contains("“clock”, “back” and “left”")
+    );
+    let mapping = Mapping {
+        signal: Some(Signal::Position),
+        columns: vec!["BACK".into(), "3".into()],
+        time: Some("clock".into()),
+        length_unit: Some(LengthUnit::In),
+        swap_axes: true,
+        reverse: [true; 2],
+        ..Mapping::default()
+    };
+    assert_same(file, mapping, JITTER);
+}
+
+#[test]
+fn what_is_ambiguous_or_broken_gets_a_message() {
+    let counted: String = rows(JITTER)
+        .iter()
+        .enumerate()
+        .map(|(row, [_, x, y])| format!("{row},{x},{y}\n"))
+        .collect();
+    let cases = [
+        (counted, "may count samples"),
+        (
+            rewritten("time,Fz,Ax,Ay,Fz,Ax,Ay\n", |[t, x, y]| {
+                format!("{t},1,{x},{y},1,{x},{y}")
+            }),
+            "several plates",
+        ),
+        (
+            rewritten("time,TL,TR,BL,BR\n", |[t, x, y]| format!("{t},{x},{y},1,1")),
+            "nobody stood",
+        ),
+        (
+            rewritten("time,x,y,z\n", |[t, x, _]| format!("{t},{x},,1")),
+            "no number in “y”",
+        ),
+        ("time,x,y\n".into(), "no columns of numbers"),
+        (String::new(), "no columns of numbers"),
+        ("time,x,y\n0,1,1\n0.1,2,2\n".into(), "more than 10 s"),
+    ];
+    for (file, expected) in cases {
+        let message = read(file, Mapping::default()).unwrap_err();
+        assert!(message.contains(expected), "{message}");
+    }
+}
