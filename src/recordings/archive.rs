@@ -9,7 +9,7 @@ use flate2::read::DeflateDecoder;
 use serde::{Deserialize, Serialize};
 use zip::{CompressionMethod, ZipArchive};
 
-use crate::table::{Source, quoted};
+use crate::table::{Source, natural_order, quoted};
 
 const MAX_FILES: usize = 10_000;
 /// Of everything given, as it is on the disk.
@@ -162,7 +162,7 @@ pub fn entries(sources: Vec<Source>) -> Result<Vec<Entry>, String> {
         };
         (entry.packing, entry.range) = (Packing::Unreadable(problem), 0..0);
     }
-    entries.sort_by_cached_key(|entry| (super::sort_key(&entry.name), entry.name.clone()));
+    entries.sort_by(|a, b| natural_order(&a.name, &b.name).then(a.name.cmp(&b.name)));
     Ok(entries)
 }
 

@@ -12,7 +12,7 @@ mod subject_table;
 pub use archive::{Entry, Packed, check_given, entries, is_archive, shorten_names};
 pub use labels::{Label, Labelling, Labels, label, sets_of};
 pub use layout::{Layout, Recording, median, read};
-pub use names::{CLOSED, OPEN, eyes, sort_key};
+pub use names::{CLOSED, OPEN, eyes};
 pub use options::*;
 pub use subject_table::lists_any;
 

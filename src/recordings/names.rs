@@ -149,28 +149,30 @@ fn variety<'a>(values: impl Iterator<Item = &'a String>) -> usize {
     BTreeSet::from_iter(values.map(|value| value.to_lowercase())).len()
 }
 
-/// Where each name has the person: at a code such as `P01`, or else where the names vary most.
-fn subject_places(names: &[Vec<String>]) -> Vec<usize> {
+/// Where each name has the person: at a code such as `P01`, or else at the first part that varies
+/// nearly as much as any. Dates, clock times and counts of trials come last.
+fn subject_places(names: &[Vec<String>], groups: &[String]) -> Vec<usize> {
     let coded = |tokens: &Vec<String>| {
         tokens
             .iter()
             .position(|t| counts(t) == Some(Counts::People))
     };
-    names
+    if let Some(places) = names.iter().map(coded).collect() {
+        return places;
+    }
+    let merit = |place: usize| {
+        let tokens = || names.iter().map(move |tokens| &tokens[place]);
+        let is_stamp = tokens().all(|token| token.len() >= 6 && is_number(token));
+        let is_count = tokens().all(|token| counts(token).is_some());
+        let people = BTreeSet::from_iter(tokens().zip(groups)).len();
+        ((people > 1, !is_count, !is_stamp), people)
+    };
+    let merits = Vec::from_iter((0..names.iter().map(Vec::len).min().unwrap_or(0)).map(merit));
+    let (best, most) = merits.iter().max().copied().unwrap_or_default();
+    let place = merits
         .iter()
-        .map(coded)
-        .collect::<Option<_>>()
-        .unwrap_or_else(|| {
-            let merit = |&place: &usize| {
-                let tokens = || names.iter().map(move |tokens| &tokens[place]);
-                let is_stamp = tokens().all(|token| token.len() >= 6 && is_number(token));
-                let is_other = tokens().all(|token| counts(token).is_some());
-                let variety = variety(tokens());
-                (variety > 1, !is_other, !is_stamp, variety)
-            };
-            let shortest = names.iter().map(Vec::len).min().unwrap_or(0);
-            vec![(0..shortest).rev().max_by_key(merit).unwrap_or(0); names.len()]
-        })
+        .position(|&(kind, people)| kind == best && 2 * people > most);
+    vec![place.unwrap_or(0); names.len()]
 }
 
 /// Known words give the eyes, the surface and the group. Other numbers count trials, and other
@@ -183,7 +185,7 @@ pub fn guess(names: &[String]) -> Named {
     let [eyes, surfaces, groups] = [EYES, SURFACES, GROUPS]
         .map(|known| Vec::from_iter(runs.iter_mut().map(|runs| extract(runs, known))));
     let mut tokens: Vec<_> = runs.into_iter().map(tokens).collect();
-    let places = subject_places(&tokens);
+    let places = subject_places(&tokens, &groups);
     let mut subjects: Vec<String> = (tokens.iter_mut().zip(places))
         .map(|(tokens, at)| {
             if at < tokens.len() {
@@ -250,7 +252,9 @@ pub fn guess(names: &[String]) -> Named {
 
 /// Gives `P01`, `p01` and `P-1` the first of their spellings.
 fn respell(values: &mut [String]) {
-    for set in sets_of(0..values.len(), |at| sort_key(&values[at].to_lowercase())) {
+    let plain = |run: Run| run.text.trim_start_matches('0').to_owned();
+    let key = |at: usize| Vec::from_iter(runs(&values[at].to_lowercase()).into_iter().map(plain));
+    for set in sets_of(0..values.len(), key) {
         set[1..]
             .iter()
             .for_each(|&at| values[at] = values[set[0]].clone());
@@ -333,13 +337,4 @@ fn fit<'a>(
                 })
         }
     }
-}
-
-/// Sorts `trial2` before `trial10`.
-pub fn sort_key(name: &str) -> Vec<(usize, String)> {
-    let part = |Run { text, .. }| match text.trim_start_matches('0') {
-        digits if is_number(digits) => (digits.len(), digits.into()),
-        _ => (usize::MAX, text),
-    };
-    runs(name).into_iter().map(part).collect()
 }

@@ -92,8 +92,11 @@ fn key(table: &Table, names: &[String], subjects: &[String]) -> Option<(usize, b
     let cells = |column| (0..table.rows()).map(move |row| table.text(row, column));
     let paths: Vec<String> = names.iter().map(|name| path(name)).collect();
     let by_file = columns().map(|column| (column, true, match_files(cells(column), &paths)));
+    let is_named = |&column: &usize| identifies(&table.columns()[column].name).is_some();
+    let first = columns().take(usize::from(!columns().any(|column| is_named(&column))));
     let by_person = columns()
-        .filter(|&column| column == 0 || identifies(&table.columns()[column].name).is_some())
+        .filter(is_named)
+        .chain(first)
         .map(|column| (column, false, match_people(cells(column), subjects)));
     let listed = |matches: &Matches| matches.iter().filter(|rows| !rows.is_empty()).count();
     let merit = |matches: &Matches| {

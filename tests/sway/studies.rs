@@ -1,9 +1,12 @@
 //! Who is who, trials and conditions, and the table's way into the comparison.
 
 use cohortdiff::analysis::sway::{Design, Fate, Flag, Settings, Shape, Study, Trials};
-use cohortdiff::posture::Processing;
+use cohortdiff::posture::{FEATURES, Processing};
 use cohortdiff::recordings::Labelling;
 use cohortdiff::report::sway::csv;
+use cohortdiff::stats::design::DesignKind;
+use cohortdiff::study::{GroupChoice, Roles, plan_comparison};
+use cohortdiff::table::{self, ReadOptions};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -296,4 +299,54 @@ fn doubtful_recordings_are_flagged_and_copies_left_out() {
 fn a_name_stays_text_in_a_spreadsheet() {
     let found = study("=cmd.csv", None, &Design::default());
     assert!(csv(&found.table.unwrap()).contains("\"'=cmd.csv\""));
+}
+
+#[test]
+fn the_table_answers_both_questions_within_one_condition() {
+    let (mut names, mut list) = (
+        Vec::new(),
+        "file,subject,vision,surface,age,faller\n".to_owned(),
+    );
+    for person in 1..=10 {
+        let conditions = ["closed,firm", "open,firm", "closed,foam", "open,foam"];
+        // Three people in ten missed one condition.
+        for condition in conditions
+            .into_iter()
+            .filter(|&c| person < 8 || c != "open,firm")
+        {
+            names.push(format!("r{}.txt", names.len()));
+            let faller = ["no", "yes"][person % 2];
+            list += &format!(
+                "{},{person},{condition},{},{faller}\n",
+                names[names.len() - 1],
+                60 + person * 7 % 11
+            );
+        }
+    }
+    let text = csv(&study(&names.join("|"), Some(&list), &Design::default())
+        .table
+        .unwrap());
+    let table = table::read(&source("features.csv", text), None, &ReadOptions::default()).unwrap();
+    for (column, design, subjects) in [
+        ("surface", DesignKind::Paired, 14),
+        ("faller", DesignKind::Independent, 7),
+    ] {
+        let groups = GroupChoice {
+            column: column.into(),
+            ..GroupChoice::default()
+        };
+        let plan = plan_comparison(&table, &groups, &Roles::default());
+        assert_eq!(
+            (plan.design, plan.subjects),
+            (Some(design), subjects),
+            "{:?}",
+            plan.problem
+        );
+        assert!(plan.account.facts.concat().contains("“open” in “vision”"));
+        assert!(
+            plan.features
+                .iter()
+                .all(|name| FEATURES.iter().any(|f| f.name == name))
+        );
+    }
 }

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::study::{Fate, Study, Usable};
 use crate::posture::{FEATURES, PAPER_FEATURES};
-use crate::recordings::{CLOSED, FILES_COLUMN, Label, Labels, OPEN, eyes, sets_of, sort_key};
+use crate::recordings::{CLOSED, FILES_COLUMN, Label, Labels, OPEN, eyes, sets_of};
 use crate::stats::summary::mean;
-use crate::table::{counted, quoted, some_of};
+use crate::table::{counted, natural_order, quoted, some_of};
 
 pub const SUBJECT_COLUMN: &str = "Subject";
 const ROMBERG_FEATURES: [&str; 2] = ["EllArea", "Velocity"];
@@ -215,16 +215,11 @@ impl Rows<'_> {
         };
         let used = (0..fates.len()).filter(|&file| fates[file] == Fate::Used);
         let mut sets = sets_of(used, |file| (&subjects[file], self.levels(file)));
-        sets.sort_by_cached_key(|files| {
-            (
-                sort_key(&subjects[files[0]]),
-                &subjects[files[0]],
-                rank(files[0]),
-            )
-        });
+        sets.sort_by_cached_key(|files| rank(files[0]));
+        sets.sort_by(|a, b| natural_order(&subjects[a[0]], &subjects[b[0]]));
         if let Some(Label { values, .. }) = trials {
             sets.iter_mut()
-                .for_each(|files| files.sort_by_cached_key(|&file| sort_key(&values[file])));
+                .for_each(|files| files.sort_by(|&a, &b| natural_order(&values[a], &values[b])));
         }
         let fewest =
             (sets.iter().map(Vec::len).min()).ok_or("No recording is left to put in the table.")?;
