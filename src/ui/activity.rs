@@ -54,9 +54,14 @@ fn Reading(props: &ReadingProps) -> Html {
             setter.set(true);
         });
     });
+    let done = use_state(|| None);
+    use_effect_with((), {
+        let (client, done) = (model.client.clone(), done.setter());
+        move |()| client.listen_to_progress(move |progress| done.set(Some(progress.done)))
+    });
     html! {
         if *is_slow {
-            {bar(&model, NodeRef::default(), &format!("Reading “{}”", props.name), "", None)}
+            {bar(&model, NodeRef::default(), &format!("Reading “{}”", props.name), "", *done)}
         }
     }
 }

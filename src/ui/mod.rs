@@ -9,6 +9,7 @@ mod frame;
 mod model;
 mod privacy;
 mod question;
+mod recordings;
 mod results;
 mod state;
 

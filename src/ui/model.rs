@@ -10,6 +10,7 @@ use yew::prelude::*;
 
 use super::download;
 use super::form::Form;
+use super::recordings::are_recordings;
 use super::state::{Action, Data, Origin, Outcome, Refusal, State};
 use crate::analysis::Request;
 use crate::table::{ReadError, ReadOptions};
@@ -35,7 +36,7 @@ pub fn use_model() -> Model {
     use_context().expect("the app provides the model")
 }
 
-fn new_id() -> u32 {
+pub fn new_id() -> u32 {
     static NEXT: AtomicU32 = AtomicU32::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
@@ -60,7 +61,9 @@ impl Model {
     pub fn open_files(&self, files: Vec<File>) {
         let is_saved = |file: &File| file.name().to_lowercase().ends_with(".json");
         let (mut saved, mut tables): (Vec<_>, Vec<_>) = files.into_iter().partition(is_saved);
-        if saved.len() > 1 || tables.len() > 2 {
+        if are_recordings(&tables) {
+            return self.open_recordings(tables);
+        } else if saved.len() > 1 {
             return self.refuse("Open one table, or two that share a column of identifiers, and at most one saved analysis.".into());
         }
         // Of two tables, the larger holds the measurements.
@@ -81,21 +84,25 @@ impl Model {
 
     pub fn load(&self, inputs: Inputs, options: ReadOptions) {
         self.read(inputs.main.name(), async move |model| {
-            let saved = model
-                .state
-                .outcome
-                .as_deref()
-                .and_then(|outcome| match &outcome.origin {
-                    Origin::Saved { text, .. } => Some((text, &outcome.request)),
-                    Origin::Computed(_) => None,
-                });
-            if let Some((text, request)) = saved
-                && model.repeat_if_same(text, request, &inputs).await?
-            {
-                return Ok(());
-            }
-            model.replace_table(inputs, options).await.map(drop)
+            model.open_table(inputs, options).await
         });
+    }
+
+    pub async fn open_table(&self, inputs: Inputs, options: ReadOptions) -> Result<(), Failure> {
+        let saved = self
+            .state
+            .outcome
+            .as_deref()
+            .and_then(|outcome| match &outcome.origin {
+                Origin::Saved { text, .. } => Some((text, &outcome.request)),
+                Origin::Computed(_) => None,
+            });
+        if let Some((text, request)) = saved
+            && self.repeat_if_same(text, request, &inputs).await?
+        {
+            return Ok(());
+        }
+        self.replace_table(inputs, options).await.map(drop)
     }
 
     fn open_saved(&self, file: File, inputs: Option<Inputs>) {
@@ -197,7 +204,11 @@ impl Model {
         }
     }
 
-    fn read(&self, name: String, errand: impl AsyncFnOnce(&Self) -> Result<(), Failure> + 'static) {
+    pub fn read(
+        &self,
+        name: String,
+        errand: impl AsyncFnOnce(&Self) -> Result<(), Failure> + 'static,
+    ) {
         self.dispatcher.dispatch(Action::ReadingStarted(name));
         let model = self.clone();
         spawn_local(async move {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use yew::Reducible;
 
 use super::form::Form;
+use super::recordings::Recordings;
 use crate::analysis::Request;
 use crate::table::{ReadError, ReadOptions};
 use crate::worker::client::Failure;
@@ -60,6 +61,8 @@ pub enum Origin {
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
     pub data: Option<Rc<Data>>,
+    /// What the table was made from, or could not be.
+    pub recordings: Option<Rc<Recordings>>,
     /// The names of the files being read.
     pub reading: Vec<String>,
     pub refusal: Option<Rc<Refusal>>,
@@ -79,6 +82,7 @@ pub enum Action {
     ReadingStarted(String),
     ReadingEnded,
     Loaded(Rc<Data>),
+    Measured(Rc<Recordings>),
     Refused(Refusal),
     RefusalDismissed,
     Edit(Box<dyn FnOnce(&mut Form)>),
@@ -113,8 +117,7 @@ impl State {
         let Origin::Computed(used) = &outcome.origin else {
             return None;
         };
-        let data = self.data.as_ref()?;
-        if used.id != data.id {
+        if self.data.as_ref().is_none_or(|data| used.id != data.id) {
             return Some("The table has changed");
         }
         (!self.form.asks(&outcome.request)).then_some("The question or its settings have changed")
@@ -129,6 +132,8 @@ impl State {
             }
         }
         self.announcement = format!("“{}” is open.", data.inputs.main.name());
+        self.recordings
+            .take_if(|old| old.table.as_ref() != Some(&data.inputs.main));
         self.data = Some(data);
         self.refusal = None;
         self.run = Run::Idle;
@@ -144,6 +149,17 @@ impl Reducible for State {
             Action::ReadingStarted(name) => state.reading.push(name),
             Action::ReadingEnded => drop(state.reading.remove(0)),
             Action::Loaded(data) => state.load(data),
+            Action::Measured(recordings) => {
+                // Features from other settings must not stay open to a question.
+                let old = state
+                    .recordings
+                    .replace(recordings)
+                    .and_then(|old| old.table.clone());
+                state
+                    .data
+                    .take_if(|data| Some(&data.inputs.main) == old.as_ref());
+                state.refusal = None;
+            }
             Action::Refused(refusal) => state.refusal = Some(Rc::new(refusal)),
             Action::RefusalDismissed => state.refusal = None,
             Action::Edit(edit) => {

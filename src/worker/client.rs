@@ -11,6 +11,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{MessageChannel, MessageEvent, Worker};
 
 use super::message::{Archive, Call, Command, Event, Finished, Inputs, Overview, Progress};
+use super::recordings::{Choices, Given, View};
 use super::wire::{from_js, to_js};
 use crate::analysis::Request;
 use crate::table::{ReadError, ReadOptions};
@@ -104,6 +105,28 @@ impl Client {
         request: Request,
         repeats: Option<String>,
     ) -> Result<Finished, Failure> {
+        let (request, ports) = (Box::new(request), self.start_compute_workers());
+        self.ask(Command::Run {
+            request,
+            repeats,
+            ports,
+        })
+        .await
+    }
+
+    /// Takes the place of any run under way.
+    pub async fn measure(self: &Rc<Self>, given: Given, choices: Choices) -> Result<View, Failure> {
+        let (choices, ports) = (Box::new(choices), self.start_compute_workers());
+        self.ask(Command::Measure {
+            given,
+            choices,
+            ports,
+        })
+        .await
+    }
+
+    /// Returns the ports that lead to them.
+    fn start_compute_workers(self: &Rc<Self>) -> Array {
         self.stop_run(&Failure::Cancelled);
         let cores =
             web_sys::window().map_or(1.0, |window| window.navigator().hardware_concurrency());
@@ -114,13 +137,7 @@ impl Client {
             self.compute_workers.borrow_mut().push(running);
             channel.port2()
         });
-        let (request, ports) = (Box::new(request), ports.collect());
-        self.ask(Command::Run {
-            request,
-            repeats,
-            ports,
-        })
-        .await
+        ports.collect()
     }
 
     pub fn listen_to_progress(&self, listener: impl Fn(Progress) + 'static) {
@@ -261,12 +278,12 @@ impl Client {
 }
 
 fn is_run(command: &Command) -> bool {
-    matches!(command, Command::Run { .. })
+    matches!(command, Command::Run { .. } | Command::Measure { .. })
 }
 
 fn send(worker: &Worker, call: &Call) {
     let transfer = match &call.command {
-        Command::Run { ports, .. } => ports.clone(),
+        Command::Run { ports, .. } | Command::Measure { ports, .. } => ports.clone(),
         _ => Array::new(),
     };
     post(worker, &to_js(call), &transfer);

@@ -9,11 +9,13 @@ use serde_wasm_bindgen::preserve;
 use wasm_bindgen::JsValue;
 use web_sys::File;
 
+use super::recordings::{Choices, Given};
 use crate::analysis::Request;
 use crate::analysis::saved::Agreement;
 use crate::report::document::{Cell, Document};
+use crate::report::plot::Plot;
 use crate::report::rows::Sort;
-use crate::simulate::Example;
+use crate::simulate::{Example, sway};
 use crate::study::{GroupChoice, OutcomeChoice, Plan, Roles};
 use crate::table::{ColumnSummary, Kind, ReadOptions, Reading};
 
@@ -51,6 +53,18 @@ pub enum Command {
         #[serde(with = "preserve")]
         ports: Array,
     },
+    /// [`View`](super::recordings::View). It counts as a run.
+    Measure {
+        given: Given,
+        #[serde(with = "super::wire::packed")]
+        choices: Box<Choices>,
+        #[serde(with = "preserve")]
+        ports: Array,
+    },
+    /// [`Detail`](super::recordings::Detail), for one of the files that were measured.
+    Recording(usize),
+    /// `String`: an SVG image.
+    Draw(#[serde(with = "super::wire::packed")] Box<Plot>),
     /// `()`. The run under way is dropped, and never answered.
     Cancel,
     /// [`Opened`]
@@ -100,6 +114,10 @@ pub enum Input {
 }
 
 impl Input {
+    pub fn is_simulated(&self) -> bool {
+        matches!(self, Self::Example(_)) || self.name().starts_with(sway::NAME)
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::File(file) => file.name(),

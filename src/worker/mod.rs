@@ -6,6 +6,7 @@
 
 pub mod client;
 pub mod message;
+pub mod recordings;
 
 mod compute;
 mod pool;

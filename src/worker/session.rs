@@ -11,18 +11,21 @@ use web_sys::{File, FileReaderSync};
 
 use super::message::{Call, Command, Event, Input, Inputs, Overview};
 use super::pool::WorkerPool;
+use super::recordings::{Choices, Given, Held};
 use super::result_views::{Kept, finish, open_saved, parse_saved};
 use super::table_views::TableViews;
 use super::tell_page;
 use super::wire::to_js;
 use crate::analysis::saved::Fingerprint;
 use crate::analysis::{self, Request};
+use crate::report::draw;
 use crate::stats::random::DEFAULT_SEED;
 use crate::table::{self, ReadError, ReadOptions, Source};
 
 #[derive(Default)]
 struct Session {
     table: Option<TableViews>,
+    recordings: Option<Held>,
     result: Option<Kept>,
     run: Option<AbortHandle>,
 }
@@ -68,6 +71,24 @@ impl Session {
                 self.start(id, *request, repeats, &ports)?;
                 return Ok(None);
             }
+            Command::Measure {
+                given,
+                choices,
+                ports,
+            } => match &self.recordings {
+                Some(held) if held.answers(&given, &choices.settings) => {
+                    to_js(&held.view(&choices.design))
+                }
+                _ => {
+                    self.measure(id, given, *choices, &ports);
+                    return Ok(None);
+                }
+            },
+            Command::Recording(file) => {
+                let lost = "The recordings are no longer in memory. Choose them once more.";
+                to_js(&self.recordings.as_ref().ok_or(lost)?.detail(file))
+            }
+            Command::Draw(plot) => to_js(&draw::svg(&plot)),
             Command::Cancel => {
                 self.run.take().inspect(|run| run.abort());
                 JsValue::UNDEFINED
@@ -124,16 +145,34 @@ impl Session {
         let views = self.table()?;
         let (table, fingerprint) = (Rc::clone(&views.table), views.fingerprint.clone());
         let repeats = repeats.as_deref().map(parse_saved).transpose()?;
-        let ports = ports.iter().map(JsCast::unchecked_into);
-        let pool = WorkerPool::new(ports, |progress| tell_page(&Event::Progress(progress)));
-        let (run, handle) = abortable(async move {
+        self.spawn(ports, async move |pool| {
             let analysis = analysis::run(&pool, &table, &request).await;
             let finished = analysis.map(|analysis| to_js(&finish(analysis, fingerprint, repeats)));
             reply(id, finished.map_err(|error| error.to_string()));
         });
+        Ok(())
+    }
+
+    fn measure(&mut self, id: u32, given: Given, choices: Choices, ports: &Array) {
+        self.spawn(ports, async move |pool| {
+            let view = Held::measure(&pool, &given, choices.settings)
+                .await
+                .map(|held| {
+                    SESSION.with_borrow_mut(|session| {
+                        to_js(&session.recordings.insert(held).view(&choices.design))
+                    })
+                });
+            reply(id, view);
+        });
+    }
+
+    /// Starts work that [`Command::Cancel`] can drop.
+    fn spawn(&mut self, ports: &Array, work: impl AsyncFnOnce(WorkerPool) + 'static) {
+        let ports = ports.iter().map(JsCast::unchecked_into);
+        let pool = WorkerPool::new(ports, |progress| tell_page(&Event::Progress(progress)));
+        let (run, handle) = abortable(work(pool));
         self.run = Some(handle);
         spawn_local(async { run.await.unwrap_or_default() });
-        Ok(())
     }
 }
 
@@ -152,8 +191,12 @@ fn sources(inputs: &Inputs) -> Result<(Source, Option<Source>), ReadError> {
 }
 
 fn read_file(file: &File) -> Result<Source, ReadError> {
+    table::check_size(&file.name(), file.size() as u64)?;
+    read_bytes(file)
+}
+
+pub fn read_bytes(file: &File) -> Result<Source, ReadError> {
     let name = file.name();
-    table::check_size(&name, file.size() as u64)?;
     match FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file)) {
         Ok(buffer) => Ok(Source {
             name,

@@ -3,13 +3,16 @@
 use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::Array;
 use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DataTransfer, Element, File, FileList, HtmlInputElement};
 use yew::prelude::*;
+
+use crate::ui::recordings::{dropped_folders, with_path};
 
 fn files_of(list: Option<FileList>) -> Vec<File> {
     list.map_or_else(Vec::new, |list| {
         (0..list.length())
-            .filter_map(|index| list.get(index))
+            .filter_map(|index| list.get(index).map(with_path))
             .collect()
     })
 }
@@ -21,6 +24,8 @@ pub struct FileButtonProps {
     pub primary: bool,
     #[prop_or_default]
     pub multiple: bool,
+    #[prop_or_default]
+    pub folder: bool,
     pub on_files: Callback<Vec<File>>,
 }
 
@@ -36,7 +41,7 @@ pub fn FileButton(props: &FileButtonProps) -> Html {
     html! {
         <label class={classes!("button", props.primary.then_some("primary"))}>
             {&props.label}
-            <input class="unseen" type="file" multiple={props.multiple} {onchange} />
+            <input class="unseen" type="file" multiple={props.multiple} webkitdirectory={props.folder} {onchange} />
         </label>
     }
 }
@@ -95,7 +100,14 @@ pub fn use_drop_and_paste(on_files: Callback<Vec<File>>) -> bool {
                 dragging.set(false);
                 if let Some(transfer) = dragged_files(event) {
                     event.prevent_default();
-                    on_files.emit(files_of(transfer.files()));
+                    let (loose, on_files) = (files_of(transfer.files()), on_files.clone());
+                    match dropped_folders(&transfer) {
+                        // A folder that cannot be walked is refused as a file, by name.
+                        Some(files) => {
+                            spawn_local(async move { on_files.emit(files.await.unwrap_or(loose)) })
+                        }
+                        None => on_files.emit(loose),
+                    }
                 }
             }),
             listen("paste", |event, _, on_files| {

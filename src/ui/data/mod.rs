@@ -10,12 +10,14 @@ use yew::prelude::*;
 
 use super::controls::{Fold, problem, quiet, small_button, step};
 use super::model::{Model, use_model};
+use super::recordings;
 use super::state::{Action, Data, Refusal};
 use crate::report::format::{count, counted};
 use crate::simulate::Example;
 use crate::table::{Choice, Kind, Notice, ReadOptions};
 use crate::worker::message::{Input, Inputs, Overview};
-use intake::{FileButton, use_drop_and_paste};
+pub use intake::FileButton;
+use intake::use_drop_and_paste;
 use preview::Preview;
 
 /// Notices past these are folded away.
@@ -34,7 +36,7 @@ pub fn DataStep() -> Html {
                         {heading(data)}
                     } else {
                         <p class="file-name">{"Drop your table here, or paste its cells"}</p>
-                        {quiet("One row per patient. CSV, Excel, OpenDocument or SPSS; or a saved analysis.")}
+                        {quiet("One row per patient. CSV, Excel, OpenDocument or SPSS; or a saved analysis, or a zip of balance recordings.")}
                     }
                 </div>
                 <FileButton label={if state.data.is_some() { "Choose another file" } else { "Choose a file" }}
@@ -43,11 +45,15 @@ pub fn DataStep() -> Html {
             if let Some(refused) = &state.refusal {
                 {refusal(&model, refused)}
             }
+            if let Some(open) = &state.recordings {
+                {recordings::panel(open)}
+            }
             if let Some(data) = &state.data {
                 {table(&model, data)}
             } else {
                 <h3>{"Or try a simulated example"}</h3>
                 {examples(&model)}
+                {recordings::invitation(&model)}
             }
         </>
     };
@@ -61,7 +67,7 @@ fn heading(data: &Data) -> Html {
             <p class="file-name">
                 {main.name()}
                 if let Some(joined) = joined { {format!(" with {}", joined.name())} }
-                if matches!(main, Input::Example(_)) { {" "}<span class="tag">{"Simulated data"}</span> }
+                if main.is_simulated() { {" "}<span class="tag">{"Simulated data"}</span> }
             </p>
             {quiet(shape(&data.overview))}
         </>
@@ -113,6 +119,7 @@ fn table(model: &Model, data: &Rc<Data>) -> Html {
                 <Fold title="How the file was read" gist={reading.main.summary()}>
                     {options::corrections(model, data)}
                 </Fold>
+                {recordings::invitation(model)}
                 <Fold title="Simulated examples">{examples(model)}</Fold>
             </div>
         </>
@@ -166,5 +173,5 @@ fn examples(model: &Model) -> Html {
             </button>
         }
     };
-    html! { <div class="examples">{ for Example::ALL.into_iter().map(card) }</div> }
+    html! { <div class="examples">{ for Example::ALL.into_iter().map(card) }{recordings::example_card(model)}</div> }
 }

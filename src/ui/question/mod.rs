@@ -48,7 +48,7 @@ struct CardProps {
 }
 
 /// Points at the first field that holds something unusable, and says whether there is one.
-fn report_invalid_field() -> bool {
+pub fn report_invalid_field() -> bool {
     let invalid = super::document()
         .query_selector("input:invalid")
         .ok()

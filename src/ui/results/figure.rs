@@ -80,6 +80,9 @@ async fn save_png(figure: &Figure) -> Result<(), String> {
 #[derive(Properties)]
 pub struct FigureProps {
     pub figure: Rc<Figure>,
+    /// For a figure that is no part of the result.
+    #[prop_or_default]
+    pub on_svg: Option<Callback<()>>,
 }
 
 impl PartialEq for FigureProps {
@@ -89,7 +92,7 @@ impl PartialEq for FigureProps {
 }
 
 #[component]
-pub fn FigureView(FigureProps { figure }: &FigureProps) -> Html {
+pub fn FigureView(FigureProps { figure, on_svg }: &FigureProps) -> Html {
     let (model, canvas) = (use_model(), use_node_ref());
     let fault = use_state_eq(|| None);
     let is_drawn = use_state_eq(|| false);
@@ -134,7 +137,7 @@ pub fn FigureView(FigureProps { figure }: &FigureProps) -> Html {
             <div class="row spread">
                 <h4>{&figure.title}</h4>
                 <div class="row tools">
-                    {small_button("Save SVG", &figure.title, model.export(Export::Svg(figure.id.clone())))}
+                    {small_button("Save SVG", &figure.title, on_svg.clone().unwrap_or_else(|| model.export(Export::Svg(figure.id.clone()))))}
                     {small_button("Save PNG", &figure.title, on_png)}
                 </div>
             </div>

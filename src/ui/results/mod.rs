@@ -16,8 +16,9 @@ use super::controls::{problem, quiet, small_button, step};
 use super::model::{Model, use_model};
 use super::state::{Origin, Outcome, Run};
 use crate::analysis::Question;
-use crate::worker::message::{Export, Input};
+use crate::worker::message::Export;
 use document::Evidence;
+pub use figure::FigureView;
 
 #[component]
 pub fn ResultsStep() -> Html {
@@ -122,7 +123,7 @@ fn provenance(model: &Model, outcome: &Outcome) -> Html {
                 }
                 <p class="quiet">
                     {format!("{} · {} ", outcome.finished.document.title, data.inputs.main.name())}
-                    if matches!(data.inputs.main, Input::Example(_)) { <span class="tag">{"Simulated data"}</span> }
+                    if data.inputs.main.is_simulated() { <span class="tag">{"Simulated data"}</span> }
                 </p>
             </>
         },
