@@ -331,7 +331,11 @@ impl Columns {
 
     /// One only: a second would count as a feature when the first is compared.
     fn take_group(&mut self, likely: &[String], people: &[Vec<usize>]) -> Option<Label> {
-        let places = likely.iter().filter_map(|name| self.position(name));
+        let named = (0..self.0.len()).filter(|&at| has_word(&self.0[at].name, GROUP_WORDS));
+        let places = likely
+            .iter()
+            .filter_map(|name| self.position(name))
+            .chain(named);
         let fitting =
             places.filter(|&at| self.0[at].has_few_levels() && !self.0[at].varies_within(people));
         let best = fitting

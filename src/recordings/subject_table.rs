@@ -6,7 +6,9 @@ use super::FILES_COLUMN;
 use super::labels::Label;
 use super::names::without_extension;
 use crate::study::group_columns;
-use crate::table::{Identifies, Table, folded, identifies, quoted};
+use crate::table::{Identifies, Kind, Table, folded, has_word, identifies, quoted};
+
+const FILE_WORDS: &[&str] = &["file", "filename", "recording", "trial"];
 
 /// A subject table's columns, with one value per recording.
 pub struct Joined {
@@ -40,7 +42,7 @@ pub fn join(table: &Table, names: &[String], subjects: &[String]) -> Result<Join
     let title = quoted(&table.reading().main.name);
     let (key, by_file, matches) = key(table, names, subjects).ok_or_else(|| {
         format!(
-            "No column of {title} holds the recordings’ file names, such as {}, or their people, such as {}. Add one.",
+            "No column of {title} holds the recordings’ file names, such as {}, or their people, such as {}. Add one, named “File” or “Subject”.",
             quoted(&names[0]),
             quoted(&subjects[0])
         )
@@ -91,12 +93,15 @@ fn key(table: &Table, names: &[String], subjects: &[String]) -> Option<(usize, b
     let columns = || 0..table.columns().len();
     let cells = |column| (0..table.rows()).map(move |row| table.text(row, column));
     let paths: Vec<String> = names.iter().map(|name| path(name)).collect();
-    let by_file = columns().map(|column| (column, true, match_files(cells(column), &paths)));
-    let is_named = |&column: &usize| identifies(&table.columns()[column].name).is_some();
-    let first = columns().take(usize::from(!columns().any(|column| is_named(&column))));
+    // Any column of numbers, such as ages or a broken recording's times, may match some by chance.
+    let is_text = |column: usize| table.columns()[column].kind != Kind::Number;
+    let name = |column: usize| &table.columns()[column].name;
+    let is_identifier = |column: usize| identifies(name(column)).is_some();
+    let by_file = columns()
+        .filter(|&c| is_text(c) || is_identifier(c) || has_word(name(c), FILE_WORDS))
+        .map(|column| (column, true, match_files(cells(column), &paths)));
     let by_person = columns()
-        .filter(is_named)
-        .chain(first)
+        .filter(|&column| is_identifier(column) || (column == 0 && is_text(column)))
         .map(|column| (column, false, match_people(cells(column), subjects)));
     let listed = |matches: &Matches| matches.iter().filter(|rows| !rows.is_empty()).count();
     let merit = |matches: &Matches| {

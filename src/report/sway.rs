@@ -257,7 +257,7 @@ pub fn figures(measured: &Measured, file: usize) -> Vec<Figure> {
         };
         let (name, id) = (AXES[axis].0, AXES[axis].0.to_lowercase());
         let caption = format!(
-            "The {id} position over time, after resampling and filtering. Both axes are drawn to one scale."
+            "The {id} position over time, after resampling and filtering. Sideways and front-back share one scale."
         );
         figures.push(figure(&id, &format!("{name} sway"), caption, series));
     }

@@ -29,7 +29,7 @@ test("a zip of recordings reaches a verdict, by the same table as on the command
   await panel(app).locator('canvas[aria-busy="false"]').nth(2).waitFor();
   assert.match((await app.download(panel(app).getByRole("button", { name: "Save SVG: Statokinesigram" }))).text, /95% ellipse/);
 
-  assert.match(await app.compare(), /Fallers \(16\) and Non-fallers \(24\) differ/i);
+  assert.match(await app.compare(), /“Fallers” \(n = 16\) and “Non-fallers” \(n = 24\) differ/);
   assert.match(await app.results.innerText(), /“Open” in “Eyes”/);
 
   await app.pick("Eyes to use", "Closed");

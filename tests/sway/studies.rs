@@ -350,3 +350,21 @@ fn the_table_answers_both_questions_within_one_condition() {
         );
     }
 }
+
+#[test]
+fn a_broken_recording_is_not_taken_for_the_subject_table() {
+    for names in ["P1.csv|P2.csv", "1.csv|2.csv"] {
+        let found = study(
+            names,
+            Some("time,x,y\n0,1,1\n1,2,2\n2,3,3\n"),
+            &Design::default(),
+        );
+        assert!(
+            found
+                .files
+                .iter()
+                .all(|file| file.fate != Fate::SubjectTable)
+        );
+        assert_eq!(found.table.unwrap().people, 2);
+    }
+}

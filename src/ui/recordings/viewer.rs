@@ -83,6 +83,8 @@ pub fn Viewer(ViewerProps { recordings, on_use }: &ViewerProps) -> Html {
         .or(doubtful.first());
     let file = &files[at];
     let name = file.name.clone();
+    let mut labels = file.labels.clone();
+    labels.retain(|label| !label.is_empty());
     html! {
         <>
             if !open.is_empty() {
@@ -103,7 +105,7 @@ pub fn Viewer(ViewerProps { recordings, on_use }: &ViewerProps) -> Html {
                     if let Some(&next) = next_doubt { <button class="small" onclick={go(next)}>{"Next to check"}</button> }
                     <span class="quiet" role="status">
                         {format!("{} of {}", count(at + 1), count(files.len()))}
-                        { for file.labels.iter().filter(|label| !label.is_empty()).map(|label| format!(" · {label}")) }
+                        if !labels.is_empty() { {format!(" · Subject {}", labels.join(" · "))} }
                     </span>
                     if !file.labels.is_empty() {
                         {tick("Use this recording", "", !recordings.choices.design.leave_out.contains(&name), on_use.reform(move |is| (name.clone(), is)))}
