@@ -1,0 +1,105 @@
+//! The command line, as a script sees it.
+
+#![cfg(not(target_arch = "wasm32"))]
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::Value;
+
+const TABLE: &str = include_str!("fixtures/saved/table.csv");
+const COMPARE: &str = "compare table.csv --group Group --permutations 60";
+
+/// A scratch folder that holds `table.csv`.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn new(name: &str) -> Self {
+        let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+        fs::remove_dir_all(&path).ok();
+        fs::create_dir_all(&path).unwrap();
+        fs::write(path.join("table.csv"), TABLE).unwrap();
+        Self(path)
+    }
+
+    /// Standard output on success, else standard error.
+    fn run(&self, line: &str) -> Result<String, String> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cohortdiff"));
+        let output = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        assert_ne!(output.status.code(), Some(101), "it panicked");
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{line} --json")).unwrap()).unwrap()
+    }
+}
+
+#[test]
+fn the_json_has_its_documented_keys() {
+    let folder = Folder::new("keys");
+    let documented = [
+        (COMPARE, "groups/0/name groups/1/n tsauc/auc tsauc/p_value tsauc/permutations mmd/p_value combined/p_value univariate/0/feature univariate/0/p_value univariate/0/bonferroni univariate/0/holm univariate/0/bh importance/0/feature importance/0/mean importance/0/selected features/0 excluded/0/column excluded/0/reason warnings"),
+        ("rank table.csv --outcome Group", "covariates/0/name covariates/0/score covariates/0/q_value covariates/0/selected features/0 excluded/0/column warnings"),
+        ("inspect table.csv", "rows columns/4/name columns/4/kind columns/4/missing columns/4/mean"),
+    ];
+    for (line, keys) in documented {
+        let json = folder.json(line);
+        for key in keys.split(' ') {
+            assert!(json.pointer(&format!("/{key}")).is_some_and(|value| !value.is_null()), "{key}");
+        }
+    }
+}
+
+#[test]
+fn the_seed_changes_the_bytes_and_the_threads_do_not() {
+    let folder = Folder::new("threads");
+    let run = |flags: &str| folder.run(&format!("{COMPARE} --json {flags}")).unwrap();
+    let one = run("--threads 1");
+    assert!(one == run("--threads 2") && one == run("--threads 4") && one != run("--seed 2"));
+}
+
+#[test]
+fn only_the_tests_asked_for_are_run() {
+    let json = Folder::new("tests").json(&format!("{COMPARE} --tests mmd"));
+    assert!(json["primary"] == "mmd" && json["tsauc"].is_null() && json["combined"].is_null());
+}
+
+#[test]
+fn replay_succeeds_on_the_same_data_and_fails_on_changed_data() {
+    let folder = Folder::new("replay");
+    let first = folder.run(&format!("{COMPARE} --save saved.json --export out")).unwrap();
+    assert!(folder.0.join("out/roc.svg").exists() && folder.0.join("out/patient-scores.csv").exists());
+    assert_eq!(folder.run("replay saved.json").unwrap(), first);
+    assert!(folder.run("replay saved.json table.csv").unwrap().contains("agrees exactly"));
+    fs::write(folder.0.join("table.csv"), TABLE.replacen("control", "case", 1)).unwrap();
+    assert!(folder.run("replay saved.json table.csv").unwrap_err().contains("data have changed"));
+}
+
+#[test]
+fn no_output_overwrites_the_data() {
+    let folder = Folder::new("overwrite");
+    for flag in ["--save ./table.csv", "--report table.csv"] {
+        assert!(folder.run(&format!("{COMPARE} {flag}")).unwrap_err().contains("it is an input"));
+    }
+    assert_eq!(fs::read_to_string(folder.0.join("table.csv")).unwrap(), TABLE);
+}
+
+#[test]
+fn bad_input_gets_one_message_that_names_the_cause() {
+    let folder = Folder::new("bad");
+    let faults = [
+        ("", "empty"),
+        ("Group,x\na,1.5\na,2.5\na,3.1\n", "one"),
+        ("Group,x\na,1.5\nb,2.5\nb,3.1\nb,0.2\n", "at least 3"),
+        ("Group,x\na,1\na,1\na,1\nb,1\nb,1\nb,1\n", "feature"),
+        ("Grup,x\na,1\nb,2\n", "Grup"),
+    ];
+    for (table, cause) in faults {
+        fs::write(folder.0.join("table.csv"), table).unwrap();
+        let message = folder.run(COMPARE).unwrap_err();
+        assert!(message.starts_with("Error: ") && message.contains(cause), "{message}");
+    }
+}
