@@ -1,0 +1,96 @@
+// @ts-check
+// Whole analyses with the default settings, from the click to the drawn result.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { commandLine } from "../tests/e2e/driver.js";
+import { noiseInR } from "./forests.js";
+import { inPage, seconds, secondsOnCommandLine } from "./measure.js";
+import { secondsInR } from "./peers.js";
+import { header, median, rounded, row } from "./print.js";
+import { folder, table } from "./tables.js";
+
+/** @typedef {{name: string, command: "compare" | "rank", file: () => string, column?: string}} Case */
+
+/** @param {string} design */
+function example(design) {
+  writeFileSync(join(folder, `${design}.csv`), commandLine("simulate", design));
+  return join(folder, `${design}.csv`);
+}
+
+/** @type {Case} */
+const FALLERS = { name: "123 x 17", command: "compare", file: () => example("fallers"), column: "Group" };
+/** @type {Case} */
+const GENES = { name: "60 x 1,600", command: "rank", file: () => example("genes"), column: "Response" };
+/** @type {Case[]} */
+const CASES = [
+  FALLERS,
+  { name: "569 x 30", command: "compare", file: () => table(569, 30, { cases: 212 }) },
+  { name: "38 x 3,051", command: "compare", file: () => table(38, 3051, { cases: 11 }) },
+  { name: "5,000 x 50", command: "compare", file: () => table(5000, 50) },
+  { name: "123 x 20, messy", command: "compare", file: () => table(123, 20, { messy: true }) },
+  { name: "1,230 x 20, messy", command: "compare", file: () => table(1230, 20, { messy: true }) },
+  GENES,
+  { name: "37 x 6,810", command: "rank", file: () => table(37, 6810, { cases: 13 }) },
+  { name: "200 x 20,000", command: "rank", file: () => table(200, 20000) },
+  { name: "90 x 700, messy", command: "rank", file: () => table(90, 700, { messy: true }) },
+];
+
+/** @param {Case} analysis @param {string} path @param {number} [workers] */
+function runInPage({ command, column = "group" }, path, workers) {
+  return inPage(async (app) => {
+    await app.load(path);
+    return seconds(() => app[command](column).then(() => app.drawn()));
+  }, workers);
+}
+
+/** @param {Case} analysis @param {number} [workers] */
+async function medianInPage(analysis, workers) {
+  const [path, times] = [analysis.file(), []];
+  for (let round = 0; round < 3; round++) times.push((await runInPage(analysis, path, workers)).result);
+  return median(times);
+}
+
+export async function analyses() {
+  header("Whole analyses", ["Analysis", "Page, s", "Command line, s", "Tab's peak memory, MB", "Longest freeze, ms"]);
+  const stages = [];
+  for (const analysis of CASES) {
+    const { name, command, column = "group" } = analysis;
+    const path = analysis.file();
+    const { result, megabytes, freeze, stageSeconds } = await runInPage(analysis, path);
+    const native = await secondsOnCommandLine(command, path, command === "rank" ? "--outcome" : "--group", column);
+    row([`${command}, ${name}`, result, native, megabytes, freeze]);
+    const shown = [...stageSeconds].filter(([, time]) => time >= 0.03 * result);
+    stages.push([`${command}, ${name}`, shown.map(([label, time]) => `${label} ${rounded(time)}`).join("; ")]);
+  }
+  header("Where the page's time goes", ["Analysis", "Stages of 3% or more, s"]);
+  stages.forEach(row);
+}
+
+export async function peerAnalyses() {
+  header("Against native tools", ["Ours, in the page", "Seconds", "Theirs", "Seconds", "Ratio"]);
+  const sets = 30;
+  const search = `for (set in 1:${sets}) { z <- sample(y); for (m in c(1, 4, 10)) for (s in c(1, 12, 30, 61, 98))
+    ranger(x = x, y = z, probability = TRUE, num.trees = 200, mtry = m, min.node.size = s, num.threads = 2, write.forest = FALSE) }`;
+  const calibration = (1000 / sets) * secondsInR(`library(ranger); ${noiseInR([24, 99, 17])}`, search);
+  const comparison = await medianInPage(FALLERS);
+  row(["Whole comparison, 123 x 17", comparison, `ranger on 2 threads: 1,000 label sets x 15 settings x 200 trees (${sets} sets, scaled)`, calibration, `${rounded(calibration / comparison)}x`]);
+
+  const genes = `d <- read.csv("${GENES.file()}"); y <- factor(d$Response); x <- as.matrix(d[-(1:2)])`;
+  const importance = secondsInR(`suppressMessages(library(randomForest)); ${genes}`, "for (i in 1:20) randomForest(x, y, ntree = 500, mtry = 533, importance = TRUE)");
+  const ranking = await medianInPage(GENES);
+  row(["Whole ranking, 60 x 1,600", ranking, "randomForest: its 20 importance forests alone", importance, `${rounded(importance / ranking)}x`]);
+
+  const lasso = secondsInR(`suppressMessages(library(glmnet)); ${genes}`, 'cv.glmnet(x, y, family = "binomial", type.measure = "class")');
+  const { stageSeconds } = await runInPage(GENES, GENES.file(), 1);
+  const ours = [...stageSeconds].find(([label]) => /lasso/i.test(label))?.[1] ?? NaN;
+  row(["Its lasso stage, on 1 worker", ours, "glmnet: 10-fold cross-validation", lasso, `${rounded(lasso / ours)}x`]);
+}
+
+export async function workers() {
+  header("Two workers against one", ["Analysis", "One, s", "Two, s", "Ratio"]);
+  for (const analysis of [FALLERS, GENES]) {
+    const [one, two] = [await medianInPage(analysis, 1), await medianInPage(analysis, 2)];
+    row([`${analysis.command}, ${analysis.name}`, one, two, `${(one / two).toFixed(2)}x`]);
+  }
+}

@@ -1,0 +1,77 @@
+// @ts-check
+// Each smaller feature, at its usual size and at ten times that.
+
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { inPage, seconds, secondsOnCommandLine } from "./measure.js";
+import { python, r } from "./peers.js";
+import { header, rounded, row } from "./print.js";
+import { folder, table } from "./tables.js";
+
+const ROWS = "import csv, sys\nrows = [[float(c) if c[-1].isdigit() and c[0] not in 'Px' else c for c in r] for r in csv.reader(open(sys.argv[1]))]\n";
+
+/** @type {Record<string, (from: string, to: string) => unknown>} */
+const WRITERS = {
+  xlsx: (...paths) => python(`${ROWS}import openpyxl; b = openpyxl.Workbook(); [b.active.append(r) for r in rows]; b.save(sys.argv[2])`, ...paths),
+  xls: (...paths) => python(`${ROWS}import xlwt; b = xlwt.Workbook(); s = b.add_sheet("s"); [s.write(i, j, c) for i, r in enumerate(rows) for j, c in enumerate(r)]; b.save(sys.argv[2])`, ...paths),
+  ods: (...paths) => python("import pandas, sys; pandas.read_csv(sys.argv[1]).to_excel(sys.argv[2], index=False)", ...paths),
+  sav: (...paths) => r("a <- commandArgs(TRUE); haven::write_sav(read.csv(a[1]), a[2])", ...paths),
+};
+
+export async function reading() {
+  header("Opening a table", ["File", "MB", "Page, s", "Command line, s", "Tab's peak memory, MB", "Longest freeze, ms"]);
+  /** @type {[string, number, number][]} */
+  const files = [["csv", 200, 2000], ["csv", 200, 20000], ["csv", 5000, 100], ["csv", 50000, 100]];
+  for (const format of Object.keys(WRITERS)) files.push([format, 500, 30], [format, 5000, 30]);
+  for (const [format, rows, columns] of files) {
+    const text = table(rows, columns);
+    const path = text.replace(/csv$/, format);
+    WRITERS[format]?.(text, path);
+    const { result, megabytes, freeze } = await inPage((app) => seconds(() => app.load(path)));
+    const native = await secondsOnCommandLine("inspect", path);
+    row([`${format}, ${rounded(rows)} x ${rounded(columns)}`, statSync(path).size / 1e6, result, native, megabytes, freeze]);
+  }
+}
+
+/** The page's settings that leave one test. @param {RegExp} primary */
+const only = (primary) => async (/** @type {import("../tests/e2e/driver.js").App} */ app) => {
+  await app.set({});
+  const select = app.field("Primary test");
+  await select.selectOption({ label: (await select.locator("option").allTextContents()).find((text) => primary.test(text)) });
+  for (const tick of await app.page.getByLabel(/^Also run \S+:/).all()) await tick.uncheck();
+};
+
+export async function features() {
+  header("Other features, on messy tables", ["Work", "Page, s", "Command line, s", "Tab's peak memory, MB", "Longest freeze, ms"]);
+  /** @type {[string, number, number, string, RegExp][]} */
+  const tests = [
+    ["MMD", 1000, 20, "mmd", /^MMD/],
+    ["MMD", 10000, 20, "mmd", /^MMD/],
+    ["Per-feature tests and max-T", 100, 1000, "univariate", /^max-T/],
+    ["Per-feature tests and max-T", 100, 10000, "univariate", /^max-T/],
+  ];
+  for (const [name, rows, columns, flag, option] of tests) {
+    const path = table(rows, columns, { messy: true });
+    const size = `${rounded(rows)} x ${rounded(columns)}`;
+    const { result, megabytes, freeze } = await inPage(async (app) => {
+      await app.load(path);
+      await only(option)(app);
+      const run = await seconds(() => app.compare("group").then(() => app.drawn()));
+      return { run, report: await seconds(() => app.download(app.page.getByRole("button", { name: /report/i }).first())) };
+    });
+    const command = ["compare", path, "--group", "group", "--tests", flag];
+    row([`${name}, ${size}`, result.run, await secondsOnCommandLine(...command, "--save", join(folder, "saved.json")), megabytes, freeze]);
+    if (flag === "univariate") {
+      row([`Its report`, result.report, await secondsOnCommandLine("replay", join(folder, "saved.json"), "--report", join(folder, "report.html")), "", ""]);
+    }
+  }
+
+  const path = table(123, 17, { cases: 24, messy: true });
+  const { result, megabytes, freeze } = await inPage(async (app) => {
+    await app.load(path);
+    await app.compare("group");
+    await app.button("Run the size study").click();
+    return seconds(() => app.page.getByText("Effect of population size").first().waitFor({ timeout: 600_000 }));
+  });
+  row(["Comparison with the size study, 123 x 17", result, await secondsOnCommandLine("compare", path, "--group", "group", "--size-study"), megabytes, freeze]);
+}

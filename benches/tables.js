@@ -1,0 +1,37 @@
+// @ts-check
+// Simulated tables. Their groups differ, so that no test stops early.
+
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+export const folder = mkdtempSync(join(tmpdir(), "cohortdiff-benchmark-"));
+
+/**
+ * Writes a table whose column "group" marks the `cases`, and returns its path. Features share
+ * factors in ten clusters. A `messy` table has ties, categories and 5% of its cells missing.
+ * @param {number} rows @param {number} features
+ * @param {{cases?: number, messy?: boolean}} options
+ */
+export function table(rows, features, { cases = rows >> 1, messy = false } = {}) {
+  let state = rows * 31 + features;
+  const uniform = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+  const columns = Array.from({ length: features }, (_, index) => ({ index, loadings: [normal(), normal(), normal()] }));
+  const shift = Math.max(0.5, 12 / Math.sqrt(rows));
+  const lines = [["id", "group", ...columns.map(({ index }) => `x${index + 1}`)].join()];
+  for (let row = 0; row < rows; row++) {
+    const factors = Array.from({ length: 30 }, normal);
+    const cells = columns.map(({ index, loadings }) => {
+      const common = loadings.reduce((sum, loading, k) => sum + loading * factors[3 * (index % 10) + k], 0);
+      const value = 0.45 * common + 0.6 * normal() + (row < cases && index < 3 + features / 50 ? shift : 0);
+      if (!messy) return value.toFixed(4);
+      if (uniform() < 0.05) return "";
+      return index % 5 === 4 ? ["low", "middle", "high"][Number(value > -0.5) + Number(value > 0.5)] : value.toFixed(index % 2);
+    });
+    lines.push([`P${row + 1}`, row < cases ? "case" : "control", ...cells].join());
+  }
+  const path = join(folder, `${rows}x${features}${messy ? "-messy" : ""}.csv`);
+  writeFileSync(path, `${lines.join("\n")}\n`);
+  return path;
+}
