@@ -26,10 +26,18 @@ impl Folder {
     /// Standard output on success, else standard error.
     fn run(&self, line: &str) -> Result<String, String> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cohortdiff"));
-        let output = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let output = command
+            .args(line.split(' '))
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
         assert_ne!(output.status.code(), Some(101), "it panicked");
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+        if output.status.success() {
+            Ok(text(output.stdout))
+        } else {
+            Err(text(output.stderr))
+        }
     }
 
     fn json(&self, line: &str) -> Value {
@@ -41,14 +49,27 @@ impl Folder {
 fn the_json_has_its_documented_keys() {
     let folder = Folder::new("keys");
     let documented = [
-        (COMPARE, "groups/0/name groups/1/n tsauc/auc tsauc/p_value tsauc/permutations mmd/p_value combined/p_value univariate/0/feature univariate/0/p_value univariate/0/bonferroni univariate/0/holm univariate/0/bh importance/0/feature importance/0/mean importance/0/selected features/0 excluded/0/column excluded/0/reason warnings"),
-        ("rank table.csv --outcome Group", "covariates/0/name covariates/0/score covariates/0/q_value covariates/0/selected features/0 excluded/0/column warnings"),
-        ("inspect table.csv", "rows columns/4/name columns/4/kind columns/4/missing columns/4/mean"),
+        (
+            COMPARE,
+            "groups/0/name groups/1/n tsauc/auc tsauc/p_value tsauc/permutations mmd/p_value combined/p_value univariate/0/feature univariate/0/p_value univariate/0/bonferroni univariate/0/holm univariate/0/bh importance/0/feature importance/0/mean importance/0/selected features/0 excluded/0/column excluded/0/reason warnings",
+        ),
+        (
+            "rank table.csv --outcome Group",
+            "covariates/0/name covariates/0/score covariates/0/q_value covariates/0/selected features/0 excluded/0/column warnings",
+        ),
+        (
+            "inspect table.csv",
+            "rows columns/4/name columns/4/kind columns/4/missing columns/4/mean",
+        ),
     ];
     for (line, keys) in documented {
         let json = folder.json(line);
         for key in keys.split(' ') {
-            assert!(json.pointer(&format!("/{key}")).is_some_and(|value| !value.is_null()), "{key}");
+            assert!(
+                json.pointer(&format!("/{key}"))
+                    .is_some_and(|value| !value.is_null()),
+                "{key}"
+            );
         }
     }
 }
@@ -70,21 +91,47 @@ fn only_the_tests_asked_for_are_run() {
 #[test]
 fn replay_succeeds_on_the_same_data_and_fails_on_changed_data() {
     let folder = Folder::new("replay");
-    let first = folder.run(&format!("{COMPARE} --save saved.json --export out")).unwrap();
-    assert!(folder.0.join("out/roc.svg").exists() && folder.0.join("out/patient-scores.csv").exists());
+    let first = folder
+        .run(&format!("{COMPARE} --save saved.json --export out"))
+        .unwrap();
+    assert!(
+        folder.0.join("out/roc.svg").exists() && folder.0.join("out/patient-scores.csv").exists()
+    );
     assert_eq!(folder.run("replay saved.json").unwrap(), first);
-    assert!(folder.run("replay saved.json table.csv").unwrap().contains("agrees exactly"));
-    fs::write(folder.0.join("table.csv"), TABLE.replacen("control", "case", 1)).unwrap();
-    assert!(folder.run("replay saved.json table.csv").unwrap_err().contains("data have changed"));
+    assert!(
+        folder
+            .run("replay saved.json table.csv")
+            .unwrap()
+            .contains("agrees exactly")
+    );
+    fs::write(
+        folder.0.join("table.csv"),
+        TABLE.replacen("control", "case", 1),
+    )
+    .unwrap();
+    assert!(
+        folder
+            .run("replay saved.json table.csv")
+            .unwrap_err()
+            .contains("data have changed")
+    );
 }
 
 #[test]
 fn no_output_overwrites_the_data() {
     let folder = Folder::new("overwrite");
     for flag in ["--save ./table.csv", "--report table.csv"] {
-        assert!(folder.run(&format!("{COMPARE} {flag}")).unwrap_err().contains("it is an input"));
+        assert!(
+            folder
+                .run(&format!("{COMPARE} {flag}"))
+                .unwrap_err()
+                .contains("it is an input")
+        );
     }
-    assert_eq!(fs::read_to_string(folder.0.join("table.csv")).unwrap(), TABLE);
+    assert_eq!(
+        fs::read_to_string(folder.0.join("table.csv")).unwrap(),
+        TABLE
+    );
 }
 
 #[test]
@@ -100,6 +147,9 @@ fn bad_input_gets_one_message_that_names_the_cause() {
     for (table, cause) in faults {
         fs::write(folder.0.join("table.csv"), table).unwrap();
         let message = folder.run(COMPARE).unwrap_err();
-        assert!(message.starts_with("Error: ") && message.contains(cause), "{message}");
+        assert!(
+            message.starts_with("Error: ") && message.contains(cause),
+            "{message}"
+        );
     }
 }

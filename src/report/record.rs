@@ -2,7 +2,8 @@
 
 use super::document::{Block, Cell, DataTable, Document, Section};
 use super::{compare, format, rank};
-use crate::analysis::{Findings, Patients, Question, Record, Request};
+use crate::analysis::{Findings, Patients, Question, Record, Request, Results};
+use crate::stats::design::DesignKind;
 use crate::study::{Account, Visit};
 
 /// Without `patients`, as for a saved analysis, the patient-level figures are left out.
@@ -43,7 +44,7 @@ pub fn document_of(record: &Record, patients: Option<&Patients>) -> Document {
     };
     let account = &results.account;
     document.warnings.clone_from(&account.warnings);
-    document.facts.splice(0..0, account.facts.iter().cloned());
+    document.facts = [vec![analysed(results)], account.facts.clone()].concat();
     if !account.excluded.is_empty() {
         document.facts.push(left_out(account));
     }
@@ -78,6 +79,32 @@ pub fn document_of(record: &Record, patients: Option<&Patients>) -> Document {
         format!("cohortdiff {}", record.program_version),
     ));
     document
+}
+
+fn analysed(
+    Results {
+        findings,
+        features,
+        account,
+    }: &Results,
+) -> String {
+    let patients = match findings {
+        Findings::Compare(comparison) if comparison.design == DesignKind::Paired => {
+            comparison.groups[0].n
+        }
+        Findings::Compare(comparison) => comparison.groups.iter().map(|group| group.n).sum(),
+        Findings::Rank(ranking) => ranking.subjects,
+    };
+    format!(
+        "{} and {} were analysed{}.",
+        format::counted(patients, "patient"),
+        format::counted(features.len(), "feature"),
+        if account.filled_cells == 0 {
+            ", with no missing cell"
+        } else {
+            ""
+        }
+    )
 }
 
 fn left_out(account: &Account) -> String {

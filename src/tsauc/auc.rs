@@ -1,12 +1,12 @@
 //! The AUC that follows the study's design, and its interval.
 
 use crate::stats::design::{Design, DesignKind};
-use crate::stats::distributions::Z_95;
+use crate::stats::distributions::{Z_95, normal_cdf, normal_density, normal_quantile};
 use crate::stats::roc;
 
 /// Out-of-bag scores are not independent, so DeLong's standard error is too small by about this
 /// much. The validation study measures the coverage that results.
-const DEPENDENCE: f64 = 1.4;
+pub const DEPENDENCE: f64 = 1.35;
 
 /// With strata, only cases and controls of the same stratum are compared. Pairs are pooled: their
 /// features are centred on each patient, so the scores already compare a patient with themself.
@@ -50,9 +50,9 @@ pub fn auc_interval(scores: &[f64], is_case: &[bool], design: &Design) -> Option
     if !(error > 0.0 && estimate > 0.0 && estimate < 1.0) {
         return Some(score_interval);
     }
-    let logit = libm::log(estimate / (1.0 - estimate));
-    let reach = Z_95 * DEPENDENCE * error / (estimate * (1.0 - estimate));
-    Some([logit - reach, logit + reach].map(|end| 1.0 / (1.0 + libm::exp(-end))))
+    let probit = normal_quantile(estimate);
+    let reach = Z_95 * DEPENDENCE * error / normal_density(probit);
+    Some([probit - reach, probit + reach].map(normal_cdf))
 }
 
 fn sizes(is_case: impl Iterator<Item = bool>) -> [f64; 2] {

@@ -12,7 +12,7 @@ pub mod published;
 mod search;
 pub mod selection;
 
-pub use auc::{auc, auc_interval};
+pub use auc::{DEPENDENCE, auc, auc_interval};
 pub use learner::{Learner, Setting};
 pub use search::{Grid, Surface};
 

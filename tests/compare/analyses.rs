@@ -9,22 +9,46 @@ use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::{analyse, compare, csv_of, quick, request};
 
-const SMALL: Size = Size { cases: 20, controls: 20, features: 5 };
-const CLEAR: Difference = Difference::Shift { features: 2, by: 2.0 };
+const SMALL: Size = Size {
+    cases: 20,
+    controls: 20,
+    features: 5,
+};
+const CLEAR: Difference = Difference::Shift {
+    features: 2,
+    by: 2.0,
+};
 
 fn clear_difference() -> String {
-    csv_of(&cohort(&mut stream(1, "clear", 0), SMALL, 0.3, CLEAR), Vec::new())
+    csv_of(
+        &cohort(&mut stream(1, "clear", 0), SMALL, 0.3, CLEAR),
+        Vec::new(),
+    )
 }
 
 #[test]
 fn the_first_example_makes_the_papers_point() {
     let makes_it = |seed| {
         let table = Example::Fallers.csv(seed);
-        let found = compare(&table, &request(Settings { importance: true, ..quick() }));
-        let planted: Vec<_> = found.univariate[..PLANTED].iter().map(|row| &row.feature).collect();
+        let found = compare(
+            &table,
+            &request(Settings {
+                importance: true,
+                ..quick()
+            }),
+        );
+        let planted: Vec<_> = found.univariate[..PLANTED]
+            .iter()
+            .map(|row| &row.feature)
+            .collect();
         found.groups_differ()
-            && found.univariate.iter().all(|row| row.bonferroni.unwrap() > 0.05)
-            && found.importance[..PLANTED].iter().all(|row| planted.contains(&&row.feature))
+            && found
+                .univariate
+                .iter()
+                .all(|row| row.bonferroni.unwrap() > 0.05)
+            && found.importance[..PLANTED]
+                .iter()
+                .all(|row| planted.contains(&&row.feature))
     };
     assert!(makes_it(cohortdiff::stats::random::DEFAULT_SEED));
     // It is no lucky draw.
@@ -37,19 +61,50 @@ fn without_a_difference_nothing_is_selected() {
     for mut feature in cohort.matrix.rows_mut() {
         (0..20).for_each(|subject| feature[subject] = feature[subject + 20]);
     }
-    let analysis = analyse(&csv_of(&cohort, Vec::new()), &request(Settings { importance: true, ..quick() })).unwrap();
+    let analysis = analyse(
+        &csv_of(&cohort, Vec::new()),
+        &request(Settings {
+            importance: true,
+            ..quick()
+        }),
+    )
+    .unwrap();
     let words = text::render(&document_of(&analysis.record, Some(&analysis.patients)));
-    assert!(words.contains("no clear evidence of a difference") && words.contains("No feature is selected"));
-    assert!(!serde_json::to_string(&analysis.record).unwrap().contains("\"selected\":true"));
+    assert!(
+        words.contains("no clear evidence of a difference")
+            && words.contains("No feature is selected")
+    );
+    assert!(
+        !serde_json::to_string(&analysis.record)
+            .unwrap()
+            .contains("\"selected\":true")
+    );
 }
 
 #[test]
 fn a_copy_of_a_selected_feature_is_named_as_its_stand_in() {
-    let mut cohort = cohort(&mut stream(1, "copy", 0), SMALL, 0.0, Difference::Shift { features: 1, by: 2.5 });
+    let mut cohort = cohort(
+        &mut stream(1, "copy", 0),
+        SMALL,
+        0.0,
+        Difference::Shift {
+            features: 1,
+            by: 2.5,
+        },
+    );
     let copy = cohort.matrix.row(0).mapv(|value| -3.0 * value);
     cohort.matrix.row_mut(4).assign(&copy);
-    let found = compare(&csv_of(&cohort, Vec::new()), &request(Settings { importance: true, ..quick() }));
-    let mut pair = [found.importance[0].feature.clone(), found.importance[0].stand_ins.concat()];
+    let found = compare(
+        &csv_of(&cohort, Vec::new()),
+        &request(Settings {
+            importance: true,
+            ..quick()
+        }),
+    );
+    let mut pair = [
+        found.importance[0].feature.clone(),
+        found.importance[0].stand_ins.concat(),
+    ];
     pair.sort();
     assert!(found.importance[0].selected && pair == ["x1", "x5"]);
 }
@@ -60,21 +115,49 @@ fn a_change_within_patients_is_found_under_large_differences_between_them() {
     let mut cohort = cohort(&mut rng, SMALL, 0.3, CLEAR);
     for mut feature in cohort.matrix.rows_mut() {
         let own: Vec<_> = (0..20).map(|_| 30.0 * normal(&mut rng)).collect();
-        feature.iter_mut().zip(own.iter().cycle()).for_each(|(value, own)| *value += own);
+        feature
+            .iter_mut()
+            .zip(own.iter().cycle())
+            .for_each(|(value, own)| *value += own);
     }
     let patients = (0..40).map(|row| format!("P{}", row % 20)).collect();
-    let found = compare(&csv_of(&cohort, vec![("patient", patients)]), &request(quick()));
+    let found = compare(
+        &csv_of(&cohort, vec![("patient", patients)]),
+        &request(quick()),
+    );
     assert_eq!(found.design, DesignKind::Paired);
-    assert!(Test::ALL.iter().all(|&test| found.test(test).unwrap().is_significant()));
-    assert!(found.tsauc.is_some_and(|tsauc| tsauc.auc > 0.9 && tsauc.auc_interval.is_none()));
+    assert!(
+        Test::ALL
+            .iter()
+            .all(|&test| found.test(test).unwrap().is_significant())
+    );
+    assert!(
+        found
+            .tsauc
+            .is_some_and(|tsauc| tsauc.auc > 0.9 && tsauc.auc_interval.is_none())
+    );
 }
 
 #[test]
 fn strata_remove_a_difference_that_is_the_sites_alone() {
-    let mut cohort = cohort(&mut stream(1, "sites", 0), Size { cases: 40, controls: 40, ..SMALL }, 0.3, Difference::None);
+    let mut cohort = cohort(
+        &mut stream(1, "sites", 0),
+        Size {
+            cases: 40,
+            controls: 40,
+            ..SMALL
+        },
+        0.3,
+        Difference::None,
+    );
     let is_north = |subject: usize| subject.is_multiple_of(5) != (subject < 40);
-    cohort.matrix.indexed_iter_mut().for_each(|((_, subject), value)| *value += 5.0 * f64::from(is_north(subject)));
-    let sites = (0..80).map(|subject| if is_north(subject) { "north" } else { "south" }.into()).collect();
+    cohort
+        .matrix
+        .indexed_iter_mut()
+        .for_each(|((_, subject), value)| *value += 5.0 * f64::from(is_north(subject)));
+    let sites = (0..80)
+        .map(|subject| if is_north(subject) { "north" } else { "south" }.into())
+        .collect();
     let table = csv_of(&cohort, vec![("site", sites)]);
     let mut asked = request(quick());
     assert!(compare(&table, &asked).groups_differ());
@@ -82,34 +165,96 @@ fn strata_remove_a_difference_that_is_the_sites_alone() {
     let [low, high] = compare(&table, &asked).tsauc.unwrap().auc_interval.unwrap();
     assert!(low < 0.5 && 0.5 < high);
 
-    let published = Settings { as_published: Some(PublishedSearch::Grid), ..quick() };
+    let published = Settings {
+        as_published: Some(PublishedSearch::Grid),
+        ..quick()
+    };
     asked.question = request(published).question;
-    assert!(analyse(&table, &asked).unwrap_err().to_string().contains("pairs or strata"));
+    assert!(
+        analyse(&table, &asked)
+            .unwrap_err()
+            .to_string()
+            .contains("pairs or strata")
+    );
 }
 
 #[test]
 fn the_published_form_sits_beside_an_unchanged_calibrated_test() {
-    let run = |as_published| compare(&clear_difference(), &request(Settings { as_published, ..quick() }));
-    let [plain, bayesian, grid] = [None, Some(PublishedSearch::Bayesian), Some(PublishedSearch::Grid)].map(run);
+    let run = |as_published| {
+        compare(
+            &clear_difference(),
+            &request(Settings {
+                as_published,
+                ..quick()
+            }),
+        )
+    };
+    let [plain, bayesian, grid] = [
+        None,
+        Some(PublishedSearch::Bayesian),
+        Some(PublishedSearch::Grid),
+    ]
+    .map(run);
     assert!(plain.as_published.is_none() && plain.tsauc == bayesian.tsauc);
     let (bayesian, grid) = (bayesian.as_published.unwrap(), grid.as_published.unwrap());
     assert!(3 * bayesian.search.tried().count() <= grid.search.tried().count());
-    assert!(bayesian.search.tried().all(|((row, column), auc)| grid.search.aucs[row][column] == Some(auc)));
+    assert!(
+        bayesian
+            .search
+            .tried()
+            .all(|((row, column), auc)| grid.search.aucs[row][column] == Some(auc))
+    );
     assert!(bayesian.uncalibrated_p_value < 1e-4);
 }
 
 #[test]
 fn the_size_study_shrinks_the_larger_group() {
-    let size = Size { cases: 8, controls: 20, features: 2 };
-    let table = csv_of(&cohort(&mut stream(1, "size", 0), size, 0.0, Difference::Shift { features: 2, by: 4.0 }), Vec::new());
-    let steps = compare(&table, &request(Settings { size_study: true, ..quick() })).size_study;
-    assert_eq!(steps.iter().map(|step| step.kept).collect::<Vec<_>>(), [19, 17, 15, 13, 11, 9, 7]);
-    assert!(steps.iter().all(|step| [step.tsauc, step.mmd, step.bonferroni, step.bh] == [12; 4]));
+    let size = Size {
+        cases: 8,
+        controls: 20,
+        features: 2,
+    };
+    let table = csv_of(
+        &cohort(
+            &mut stream(1, "size", 0),
+            size,
+            0.0,
+            Difference::Shift {
+                features: 2,
+                by: 4.0,
+            },
+        ),
+        Vec::new(),
+    );
+    let steps = compare(
+        &table,
+        &request(Settings {
+            size_study: true,
+            ..quick()
+        }),
+    )
+    .size_study;
+    assert_eq!(
+        steps.iter().map(|step| step.kept).collect::<Vec<_>>(),
+        [19, 17, 15, 13, 11, 9, 7]
+    );
+    assert!(
+        steps
+            .iter()
+            .all(|step| [step.tsauc, step.mmd, step.bonferroni, step.bh] == [12; 4])
+    );
 }
 
 #[test]
 fn too_few_permutations_are_refused() {
-    let error = analyse(&clear_difference(), &request(Settings { permutations: 5, ..quick() })).unwrap_err();
+    let error = analyse(
+        &clear_difference(),
+        &request(Settings {
+            permutations: 5,
+            ..quick()
+        }),
+    )
+    .unwrap_err();
     assert!(error.to_string().contains("from 19 to 99999"));
 }
 
@@ -118,18 +263,48 @@ fn tiny_and_awkward_tables_give_a_sound_report_or_a_message() {
     let mut reported = 0;
     for case in 0..60 {
         let mut rng = stream(1, "awkward", case);
-        let size = Size { cases: 3 + below(&mut rng, 4), controls: 3 + below(&mut rng, 4), features: 1 + below(&mut rng, 3) };
-        let mut cohort = cohort(&mut rng, size, 0.0, if case % 2 == 0 { CLEAR } else { Difference::None });
+        let size = Size {
+            cases: 3 + below(&mut rng, 4),
+            controls: 3 + below(&mut rng, 4),
+            features: 1 + below(&mut rng, 3),
+        };
+        let mut cohort = cohort(
+            &mut rng,
+            size,
+            0.0,
+            if case % 2 == 0 {
+                CLEAR
+            } else {
+                Difference::None
+            },
+        );
         let grain = [0.4, 1.0, 1e3][below(&mut rng, 3)];
-        cohort.matrix.mapv_inplace(|value| if below(&mut rng, 12) == 0 { f64::NAN } else { (value * grain).round() });
+        cohort.matrix.mapv_inplace(|value| {
+            if below(&mut rng, 12) == 0 {
+                f64::NAN
+            } else {
+                (value * grain).round()
+            }
+        });
         let as_published = (case % 4 == 0).then_some(PublishedSearch::Bayesian);
-        let settings = Settings { importance: true, permutations: 19, as_published, size_study: case % 20 == 0, ..quick() };
+        let settings = Settings {
+            importance: true,
+            permutations: 19,
+            as_published,
+            size_study: case % 20 == 0,
+            ..quick()
+        };
         let Ok(analysis) = analyse(&csv_of(&cohort, Vec::new()), &request(settings)) else {
             continue;
         };
         let saved = serde_json::to_string(&analysis.record).unwrap();
-        assert_eq!(serde_json::from_str(&saved).ok().as_ref(), Some(&analysis.record));
-        assert!(!html::render(&document_of(&analysis.record, Some(&analysis.patients))).contains("NaN"));
+        assert_eq!(
+            serde_json::from_str(&saved).ok().as_ref(),
+            Some(&analysis.record)
+        );
+        assert!(
+            !html::render(&document_of(&analysis.record, Some(&analysis.patients))).contains("NaN")
+        );
         reported += 1;
     }
     assert!(reported > 40);

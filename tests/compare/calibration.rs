@@ -9,8 +9,15 @@ use wasm_bindgen_test::wasm_bindgen_test as test;
 use crate::{compare, csv_of, quick, request};
 
 fn noise(table: u64) -> String {
-    let size = Size { cases: 8, controls: 14, features: 4 };
-    csv_of(&cohort(&mut stream(1, "noise", table), size, 0.3, Difference::None), Vec::new())
+    let size = Size {
+        cases: 8,
+        controls: 14,
+        features: 4,
+    };
+    csv_of(
+        &cohort(&mut stream(1, "noise", table), size, 0.3, Difference::None),
+        Vec::new(),
+    )
 }
 
 #[test]
@@ -21,7 +28,10 @@ fn ties_count_against_the_finding() {
 
 #[test]
 fn the_combined_statistic_sums_reciprocal_rank_p_values() {
-    assert_eq!(combine(&[&[3.0, 2.0, 1.0], &[5.0, 5.0, 9.0]]), [3.0 + 1.0, 1.5 + 1.0, 1.0 + 3.0]);
+    assert_eq!(
+        combine(&[&[3.0, 2.0, 1.0], &[5.0, 5.0, 9.0]]),
+        [3.0 + 1.0, 1.5 + 1.0, 1.0 + 3.0]
+    );
 }
 
 #[test]
@@ -38,10 +48,14 @@ fn label_sets_stay_within_their_blocks_and_are_uniform() {
 
 #[test]
 fn the_smallest_p_value_counts_the_ways_to_relabel() {
-    let cases = |count: usize, of: usize| (0..of).map(|subject| subject < count).collect::<Vec<_>>();
+    let cases =
+        |count: usize, of: usize| (0..of).map(|subject| subject < count).collect::<Vec<_>>();
     assert!((Design::independent(7).smallest_p_value(&cases(3, 7)) - 1.0 / 35.0).abs() < 1e-15);
     assert!((Design::independent(6).smallest_p_value(&cases(3, 6)) - 2.0 / 20.0).abs() < 1e-15);
-    assert_eq!(Design::paired(&[0, 1, 2, 3, 0, 1, 2, 3]).smallest_p_value(&cases(4, 8)), 2.0 / 16.0);
+    assert_eq!(
+        Design::paired(&[0, 1, 2, 3, 0, 1, 2, 3]).smallest_p_value(&cases(4, 8)),
+        2.0 / 16.0
+    );
 }
 
 #[test]
@@ -49,10 +63,20 @@ fn a_test_stops_early_only_when_it_is_hopeless_and_whatever_runs_beside_it() {
     assert_eq!(checkpoints(199).collect::<Vec<_>>(), [49, 99, 199]);
     let mut stopped = 0;
     for table in 0..6 {
-        let settings = Settings { permutations: 120, ..quick() };
+        let settings = Settings {
+            permutations: 120,
+            ..quick()
+        };
         let together = compare(&noise(table), &request(settings.clone()));
         for test in Test::SINGLE {
-            let alone = compare(&noise(table), &request(Settings { tests: vec![], primary: test, ..settings.clone() }));
+            let alone = compare(
+                &noise(table),
+                &request(Settings {
+                    tests: vec![],
+                    primary: test,
+                    ..settings.clone()
+                }),
+            );
             let result = alone.test(test).unwrap();
             assert_eq!((Some(result), alone.combined), (together.test(test), None));
             assert!(result.permutations == 120 || result.p_value > 0.2);
@@ -64,11 +88,24 @@ fn a_test_stops_early_only_when_it_is_hopeless_and_whatever_runs_beside_it() {
 
 #[test]
 fn p_values_on_noise_are_uniform() {
-    let settings = Settings { permutations: 19, ..quick() };
-    let tables: Vec<_> = (0..100).map(|table| compare(&noise(table), &request(settings.clone()))).collect();
+    let settings = Settings {
+        permutations: 19,
+        ..quick()
+    };
+    let tables: Vec<_> = (0..100)
+        .map(|table| compare(&noise(table), &request(settings.clone())))
+        .collect();
     for test in Test::ALL {
-        let at_most = |level| tables.iter().filter(|table| table.test(test).unwrap().p_value <= level).count();
+        let at_most = |level| {
+            tables
+                .iter()
+                .filter(|table| table.test(test).unwrap().p_value <= level)
+                .count()
+        };
         // Each bound is about three binomial standard errors.
-        assert!(at_most(0.05) <= 12 && (33..=65).contains(&at_most(0.5)), "{test:?}");
+        assert!(
+            at_most(0.05) <= 12 && (33..=65).contains(&at_most(0.5)),
+            "{test:?}"
+        );
     }
 }

@@ -17,21 +17,40 @@ use cohortdiff::study::GroupChoice;
 use cohortdiff::table::{Source, read};
 
 fn source(text: &str) -> Source {
-    Source { name: "table.csv".into(), bytes: text.into() }
+    Source {
+        name: "table.csv".into(),
+        bytes: text.into(),
+    }
 }
 
 fn csv_of(cohort: &Cohort, mut labels: Vec<(&str, Vec<String>)>) -> String {
     labels.push(("Group", group_names(&cohort.is_case, ["case", "control"])));
-    to_csv(&labels, &numbered("x", cohort.matrix.nrows()), &cohort.matrix)
+    to_csv(
+        &labels,
+        &numbered("x", cohort.matrix.nrows()),
+        &cohort.matrix,
+    )
 }
 
 fn quick() -> Settings {
-    Settings { permutations: 39, importance: false, ..Settings::default() }
+    Settings {
+        permutations: 39,
+        importance: false,
+        ..Settings::default()
+    }
 }
 
 fn request(settings: Settings) -> Request {
-    let groups = GroupChoice { column: "Group".into(), ..GroupChoice::default() };
-    Request { reading: Default::default(), roles: Default::default(), seed: 1, question: Question::Compare { groups, settings } }
+    let groups = GroupChoice {
+        column: "Group".into(),
+        ..GroupChoice::default()
+    };
+    Request {
+        reading: Default::default(),
+        roles: Default::default(),
+        seed: 1,
+        question: Question::Compare { groups, settings },
+    }
 }
 
 fn analyse(text: &str, request: &Request) -> Result<Analysis, analysis::Error> {

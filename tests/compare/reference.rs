@@ -20,19 +20,35 @@ const TABLES: [(&str, &str); 4] = [
 ];
 
 fn parse(text: &str) -> Cohort {
-    let rows: Vec<Vec<_>> = text.lines().skip(1).map(|line| line.split(',').collect()).collect();
-    let matrix = Array2::from_shape_fn((rows[0].len() - 2, rows.len()), |(feature, subject)| rows[subject][feature + 2].parse().unwrap());
-    Cohort { matrix, is_case: rows.iter().map(|row| row[1] == "x").collect() }
+    let rows: Vec<Vec<_>> = text
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').collect())
+        .collect();
+    let matrix = Array2::from_shape_fn((rows[0].len() - 2, rows.len()), |(feature, subject)| {
+        rows[subject][feature + 2].parse().unwrap()
+    });
+    Cohort {
+        matrix,
+        is_case: rows.iter().map(|row| row[1] == "x").collect(),
+    }
 }
 
 fn mmds(kernel: &Kernel, label_sets: &[Vec<bool>]) -> Vec<f64> {
-    let sums: Vec<_> = kernel.stretches(3).into_iter().map(|stretch| kernel.sums(stretch, label_sets)).collect();
-    (0..label_sets.len()).map(|set| statistic(sums.iter().map(|sums| sums[set]), &label_sets[0])).collect()
+    let sums: Vec<_> = kernel
+        .stretches(3)
+        .into_iter()
+        .map(|stretch| kernel.sums(stretch, label_sets))
+        .collect();
+    (0..label_sets.len())
+        .map(|set| statistic(sums.iter().map(|sums| sums[set]), &label_sets[0]))
+        .collect()
 }
 
 #[test]
 fn mmd_and_its_p_value_agree_with_r() {
-    let expected: serde_json::Value = serde_json::from_str(include_str!("../fixtures/multivariate/expected.json")).unwrap();
+    let expected: serde_json::Value =
+        serde_json::from_str(include_str!("../fixtures/multivariate/expected.json")).unwrap();
     for (name, text) in TABLES {
         let expected = |key: &str| expected[name][key].as_f64().unwrap();
         let Cohort { matrix, is_case } = parse(text);
@@ -40,10 +56,21 @@ fn mmd_and_its_p_value_agree_with_r() {
         assert!((kernel.width / expected("median_distance") - 1.0).abs() < 1e-9);
         kernel.width *= 2_f64.sqrt();
         let design = Design::independent(is_case.len());
-        let statistics = mmds(&kernel, &(0..20_000).map(|set| design.label_set(&is_case, 1, set)).collect::<Vec<_>>());
-        assert!((statistics[0] / expected("mmd2_unbiased") - 1.0).abs() < 1e-9, "{name}");
+        let statistics = mmds(
+            &kernel,
+            &(0..20_000)
+                .map(|set| design.label_set(&is_case, 1, set))
+                .collect::<Vec<_>>(),
+        );
+        assert!(
+            (statistics[0] / expected("mmd2_unbiased") - 1.0).abs() < 1e-9,
+            "{name}"
+        );
         let p = expected("mmd_permutation_p");
-        assert!((p_value(&statistics) - p).abs() < 4.0 * (2.0 * p * (1.0 - p) / 20_000.0).sqrt(), "{name}");
+        assert!(
+            (p_value(&statistics) - p).abs() < 4.0 * (2.0 * p * (1.0 - p) / 20_000.0).sqrt(),
+            "{name}"
+        );
     }
 }
 
@@ -51,8 +78,15 @@ fn mmd_and_its_p_value_agree_with_r() {
 fn mmd_stays_finite_when_most_or_all_rows_are_identical() {
     let is_case: Vec<_> = (0..40).map(|subject| subject < 10).collect();
     let mmd = |odd_ones: usize| {
-        let matrix = Array2::from_shape_fn((3, 40), |(_, subject)| if subject < odd_ones { 7.7e200 } else { 1.1e200 });
-        mmds(&Kernel::standardised(&matrix, 1), std::slice::from_ref(&is_case))[0]
+        let matrix =
+            Array2::from_shape_fn(
+                (3, 40),
+                |(_, subject)| if subject < odd_ones { 7.7e200 } else { 1.1e200 },
+            );
+        mmds(
+            &Kernel::standardised(&matrix, 1),
+            std::slice::from_ref(&is_case),
+        )[0]
     };
     assert_eq!(mmd(0), 0.0);
     // Four odd cases, one width from everyone else: 24 of the cases' 45 pairs and 0.4 of the
@@ -63,47 +97,115 @@ fn mmd_stays_finite_when_most_or_all_rows_are_identical() {
 #[test]
 fn out_of_bag_auc_agrees_with_ranger() {
     let Cohort { matrix, is_case } = parse(TABLES[0].1);
-    let (ranked, target, bootstrap) = (Ranked::new(&matrix), Target::binary(&is_case), Bootstrap::plain(is_case.len()));
+    let (ranked, target, bootstrap) = (
+        Ranked::new(&matrix),
+        Target::binary(&is_case),
+        Bootstrap::plain(is_case.len()),
+    );
     let design = Design::independent(is_case.len());
-    for (features_per_split, node_size, expected, sd) in [(1, 1, 0.6339, 0.0141), (2, 1, 0.6301, 0.0110), (5, 20, 0.6105, 0.0096)] {
-        let forest = Forest { node_size, ..Forest::new(&ranked, &target, &bootstrap, features_per_split) };
-        let aucs: Vec<_> = (0..20).map(|run| auc(&forest.scores(500, &mut stream(1, "ranger", run)), &is_case, &design)).collect();
+    for (features_per_split, node_size, expected, sd) in [
+        (1, 1, 0.6339, 0.0141),
+        (2, 1, 0.6301, 0.0110),
+        (5, 20, 0.6105, 0.0096),
+    ] {
+        let forest = Forest {
+            node_size,
+            ..Forest::new(&ranked, &target, &bootstrap, features_per_split)
+        };
+        let aucs: Vec<_> = (0..20)
+            .map(|run| {
+                auc(
+                    &forest.scores(500, &mut stream(1, "ranger", run)),
+                    &is_case,
+                    &design,
+                )
+            })
+            .collect();
         // Within the spread of one of ranger's own forests; it cuts midway between values, not ranks.
-        assert!((mean(&aucs) - expected).abs() < sd, "{} against {expected}", mean(&aucs));
+        assert!(
+            (mean(&aucs) - expected).abs() < sd,
+            "{} against {expected}",
+            mean(&aucs)
+        );
     }
 }
 
 #[test]
 fn max_t_is_the_largest_distance_of_a_features_auc_from_a_half() {
     for case in 0..20 {
-        let size = Size { cases: 9 + case, controls: 20, features: 6 };
-        let Cohort { matrix, is_case } = cohort(&mut stream(1, "max-T", case as u64), size, 0.3, Difference::None);
+        let size = Size {
+            cases: 9 + case,
+            controls: 20,
+            features: 6,
+        };
+        let Cohort { matrix, is_case } = cohort(
+            &mut stream(1, "max-T", case as u64),
+            size,
+            0.3,
+            Difference::None,
+        );
         let matrix = matrix.mapv(|value| (2.0 * value).round());
-        let design = Design::stratified(&(0..is_case.len()).map(|subject| subject % (1 + case % 3)).collect::<Vec<_>>());
-        let distances = matrix.rows().into_iter().map(|feature| (auc(&feature.to_vec(), &is_case, &design) - 0.5).abs());
-        assert!((MaxT::new(&matrix, &design, &is_case).statistic(&is_case) - distances.fold(0.0, f64::max)).abs() < 1e-12);
+        let design = Design::stratified(
+            &(0..is_case.len())
+                .map(|subject| subject % (1 + case % 3))
+                .collect::<Vec<_>>(),
+        );
+        let distances = matrix
+            .rows()
+            .into_iter()
+            .map(|feature| (auc(&feature.to_vec(), &is_case, &design) - 0.5).abs());
+        assert!(
+            (MaxT::new(&matrix, &design, &is_case).statistic(&is_case)
+                - distances.fold(0.0, f64::max))
+            .abs()
+                < 1e-12
+        );
     }
 }
 
 #[test]
 fn the_within_stratum_auc_ignores_what_the_strata_alone_tell() {
-    let (scores, is_case) = ([9.0, 9.0, 9.0, 1.0, 1.0, 1.0], [true, true, false, true, false, false]);
+    let (scores, is_case) = (
+        [9.0, 9.0, 9.0, 1.0, 1.0, 1.0],
+        [true, true, false, true, false, false],
+    );
     assert_eq!(auc(&scores, &is_case, &Design::independent(6)), 6.0 / 9.0);
-    assert_eq!(auc(&scores, &is_case, &Design::stratified(&[0, 0, 0, 1, 1, 1])), 0.5);
+    assert_eq!(
+        auc(&scores, &is_case, &Design::stratified(&[0, 0, 0, 1, 1, 1])),
+        0.5
+    );
 }
 
 #[test]
 fn perfect_separation_keeps_an_interval_and_pairs_get_none() {
-    let (scores, is_case) = ([6.0, 5.0, 4.0, 3.0, 2.0, 1.0], [true, true, true, false, false, false]);
+    let (scores, is_case) = (
+        [6.0, 5.0, 4.0, 3.0, 2.0, 1.0],
+        [true, true, true, false, false, false],
+    );
     let [low, high] = auc_interval(&scores, &is_case, &Design::independent(6)).unwrap();
     assert!(low < 0.6 && high == 1.0);
-    assert_eq!(auc_interval(&scores, &is_case, &Design::paired(&[0, 1, 2, 0, 1, 2])), None);
+    assert_eq!(
+        auc_interval(&scores, &is_case, &Design::paired(&[0, 1, 2, 0, 1, 2])),
+        None
+    );
 }
 
 #[test]
 fn the_smallest_model_within_one_sd_of_the_best_is_kept() {
-    let models = [(1, 0.70, 0.2), (2, 0.79, 0.0), (3, 0.78, 0.0), (4, 0.80, 0.015)];
-    assert_eq!(smallest_good_model(&models.map(|(features, mean_auc, sd)| NestedModel { features, mean_auc, sd })), 2);
+    let models = [
+        (1, 0.70, 0.2),
+        (2, 0.79, 0.0),
+        (3, 0.78, 0.0),
+        (4, 0.80, 0.015),
+    ];
+    assert_eq!(
+        smallest_good_model(&models.map(|(features, mean_auc, sd)| NestedModel {
+            features,
+            mean_auc,
+            sd
+        })),
+        2
+    );
     assert_eq!(ladder(3), [1, 2, 3]);
     assert_eq!(ladder(50)[19..], [20, 30, 45, 50]);
 }

@@ -82,15 +82,8 @@ fn damaged_files_give_a_table_or_an_error() {
     for seed in 0..1500 {
         let rng = &mut stream(seed, "damage", 0);
         let mut bytes = pick(rng, &files::BINARY).to_vec();
-        // A wrong length in an SPSS dictionary trips an overflow check in debug builds of ambers.
-        let end_of_dictionary = bytes
-            .windows(4)
-            .rposition(|word| word == 999_u32.to_le_bytes());
-        let start = end_of_dictionary
-            .filter(|_| bytes.starts_with(b"$FL"))
-            .unwrap_or(0);
         for _ in 0..=below(rng, 4) {
-            let at = start + below(rng, bytes.len() - start);
+            let at = below(rng, bytes.len());
             bytes[at] = pick(rng, &[0, 1, 0x7f, 0xff, at as u8]);
         }
         if below(rng, 4) == 0 {

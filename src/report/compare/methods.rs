@@ -7,6 +7,7 @@ use crate::analysis::compare::{PublishedSearch, Test, Tsauc};
 use crate::report::document::Block;
 use crate::report::format;
 use crate::stats::design::DesignKind;
+use crate::tsauc::DEPENDENCE;
 use crate::tsauc::calibration::{HOPELESS, LEVEL};
 use crate::tsauc::selection::RUNS;
 
@@ -108,9 +109,9 @@ impl View<'_> {
         };
         let interval = match tsauc.auc_interval {
             Some(_) => {
-                "; its 95% interval is that of DeLong et al. (1988) on the logit scale, with the standard error multiplied by 1.4 because out-of-bag scores are dependent (Newcombe’s score interval if that error is 0)"
+                format!("; its 95% interval is that of DeLong et al. (1988) on the probit scale, with the standard error multiplied by {DEPENDENCE} because out-of-bag scores are dependent (Newcombe’s score interval if that error is 0)")
             }
-            None => "",
+            None => String::new(),
         };
         format!(
             "The ts-AUC statistic (Bargiotas et al., 2020) was the largest out-of-bag area under the ROC curve (AUC) of random forests (Breiman, 2001) of {} trees, over features per split ({}) and node sizes ({}); the whole search was repeated on every permutation.{sample} The AUC reported is that of a new forest of {} trees at the best setting (features per split {}, node size {}){interval}.",
