@@ -10,7 +10,7 @@ use crate::stats::summary::{mean, sd};
 
 /// How often the published p-value is below 0.05 on noise of the paper's size, as measured in
 /// `docs/validation.md`.
-pub const FALSE_POSITIVE_RATE: f64 = 0.096;
+pub const FALSE_POSITIVE_RATE: f64 = 0.127;
 
 const TREES: usize = 500;
 const STEPS: usize = 10;

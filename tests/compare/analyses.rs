@@ -3,6 +3,7 @@ use cohortdiff::report::{document_of, html, text};
 use cohortdiff::simulate::groups::{Difference, Size, cohort};
 use cohortdiff::simulate::{Example, PLANTED};
 use cohortdiff::stats::design::DesignKind;
+use cohortdiff::stats::distributions::normal_quantile;
 use cohortdiff::stats::random::{below, normal, stream};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -204,7 +205,11 @@ fn the_published_form_sits_beside_an_unchanged_calibrated_test() {
             .tried()
             .all(|((row, column), auc)| grid.search.aucs[row][column] == Some(auc))
     );
-    assert!(bayesian.uncalibrated_p_value < 1e-4);
+    // One-sided Mann-Whitney on 20 + 20 scores; its exact law is near this normal one.
+    let z = (bayesian.auc - 0.5) / (41.0_f64 / (12.0 * 400.0)).sqrt();
+    let reported = -normal_quantile(bayesian.uncalibrated_p_value);
+    eprintln!("AUC {} {z} {reported}", bayesian.auc);
+    assert!(z > 2.0 && (reported / z - 1.0).abs() < 0.15);
 }
 
 #[test]

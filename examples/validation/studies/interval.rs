@@ -83,7 +83,9 @@ pub fn run(tables: usize) {
         ],
     );
     for (name, size, difference) in rows {
-        let trials = replicate(&format!("coverage: {name}"), tables, |rng, seed| trial(rng, size, difference, seed));
+        let trials = replicate(&format!("coverage: {name}"), tables, |rng, seed| {
+            trial(rng, size, difference, seed)
+        });
         let covered: Vec<_> = trials
             .iter()
             .map(|(truth, both)| both.map(|[low, high]| (low..=high).contains(truth)))

@@ -109,7 +109,9 @@ impl View<'_> {
         };
         let interval = match tsauc.auc_interval {
             Some(_) => {
-                format!("; its 95% interval is that of DeLong et al. (1988) on the probit scale, with the standard error multiplied by {DEPENDENCE} because out-of-bag scores are dependent (Newcombe’s score interval if that error is 0)")
+                format!(
+                    "; its 95% interval is that of DeLong et al. (1988) on the probit scale, with the standard error multiplied by {DEPENDENCE} because out-of-bag scores are dependent (Newcombe’s score interval if that error is 0)"
+                )
             }
             None => String::new(),
         };
