@@ -46,7 +46,8 @@ function runInPage({ command, column = "group" }, path, workers) {
 
 /** @param {Case} analysis @param {number} [workers] */
 async function medianInPage(analysis, workers) {
-  const [path, times] = [analysis.file(), []];
+  const path = analysis.file();
+  const times = [];
   for (let round = 0; round < 3; round++) times.push((await runInPage(analysis, path, workers)).result);
   return median(times);
 }

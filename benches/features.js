@@ -3,6 +3,7 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { benchmarkZip, recordingsZip, timeRecordings } from "../tests/e2e/recordings.js";
 import { inPage, seconds, secondsOnCommandLine } from "./measure.js";
 import { python, r } from "./peers.js";
 import { header, rounded, row } from "./print.js";
@@ -37,12 +38,12 @@ export async function reading() {
 const only = (primary) => async (/** @type {import("../tests/e2e/driver.js").App} */ app) => {
   await app.set({});
   const select = app.field("Primary test");
-  await select.selectOption({ label: (await select.locator("option").allTextContents()).find((text) => primary.test(text)) });
+  await select.selectOption({ label: await select.locator("option", { hasText: primary }).textContent() });
   for (const tick of await app.page.getByLabel(/^Also run \S+:/).all()) await tick.uncheck();
 };
 
 export async function features() {
-  header("Other features, on messy tables", ["Work", "Page, s", "Command line, s", "Tab's peak memory, MB", "Longest freeze, ms"]);
+  header("Other features", ["Work", "Page, s", "Command line, s", "Tab's peak memory, MB", "Longest freeze, ms"]);
   /** @type {[string, number, number, string, RegExp][]} */
   const tests = [
     ["MMD", 1000, 20, "mmd", /^MMD/],
@@ -64,6 +65,14 @@ export async function features() {
     if (flag === "univariate") {
       row([`Its report`, result.report, await secondsOnCommandLine("replay", join(folder, "saved.json"), "--report", join(folder, "report.html")), "", ""]);
     }
+  }
+
+  for (const [count, zip] of /** @type {const} */ ([
+    [26, recordingsZip(folder, "few.zip", "--people=13", "--trials=1", "--seconds=60", "--force-plate")],
+    [250, benchmarkZip(folder)],
+  ])) {
+    const { result, megabytes, freeze } = await inPage((app) => timeRecordings(app, zip));
+    row([`A zip of ${count} force-plate recordings, 60 s at 100 Hz`, result, await secondsOnCommandLine("sway", zip), megabytes, freeze]);
   }
 
   const path = table(123, 17, { cases: 24, messy: true });

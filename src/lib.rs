@@ -4,6 +4,8 @@
 //! Each module uses only those declared above it. Every data matrix has **one row per feature and
 //! one column per subject**, so that a feature's values are contiguous.
 
+pub mod phrases;
+
 pub mod stats;
 
 pub mod forest;

@@ -9,7 +9,8 @@ use flate2::read::DeflateDecoder;
 use serde::{Deserialize, Serialize};
 use zip::{CompressionMethod, ZipArchive};
 
-use crate::table::{Source, natural_order, quoted};
+use crate::phrases::quoted;
+use crate::table::{Source, natural_order};
 
 const MAX_FILES: usize = 10_000;
 /// Of everything given, as it is on the disk.

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::names::{self, Named};
 use super::subject_table::join;
-use crate::table::{GROUP_WORDS, Table, counted, has_word, position_of, quoted, some_of, words};
+use crate::phrases::{counted, quoted, some_of};
+use crate::table::{GROUP_WORDS, Table, has_word, position_of, words};
 
 /// A column with more values is neither a condition nor a group.
 pub const MOST_LEVELS: usize = 12;

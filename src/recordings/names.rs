@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::headings::look_up;
 use super::labels::{Label, MOST_LEVELS, sets_of};
-use crate::table::{quoted, words};
+use crate::phrases::quoted;
+use crate::table::words;
 
 pub const OPEN: &str = "Open";
 pub const CLOSED: &str = "Closed";

@@ -1,9 +1,10 @@
 //! A recording's columns of numbers, found under whatever its program wrote first.
 
 use super::headings::{Heading, Role};
+use crate::phrases::{quoted, some_of};
 use crate::table::{
     self, DecimalMark, Grid, Kind, ReadError, ReadOptions, Source, Table, decimal_mark, decode,
-    detect_delimiter, is_missing, position_of, quoted, some_of, split,
+    detect_delimiter, is_missing, position_of, split,
 };
 
 /// Rows that are looked at to learn what the others are like.

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::FILES_COLUMN;
 use super::labels::Label;
 use super::names::without_extension;
+use crate::phrases::quoted;
 use crate::study::group_columns;
-use crate::table::{Identifies, Kind, Table, folded, has_word, identifies, quoted};
+use crate::table::{Identifies, Kind, Table, folded, has_word, identifies};
 
 const FILE_WORDS: &[&str] = &["file", "filename", "recording", "trial"];
 

@@ -3,16 +3,8 @@
 use std::fmt;
 
 use super::document::Cell;
-
-/// A whole number with commas between thousands: "12,500".
-pub fn count(n: usize) -> String {
-    with_commas(&n.to_string())
-}
-
-/// A count with its noun, which takes an "s" unless there is one: "1,200 features".
-pub fn counted(n: usize, noun: &str) -> String {
-    format!("{} {noun}{}", count(n), if n == 1 { "" } else { "s" })
-}
+use crate::phrases::with_commas;
+pub use crate::phrases::{count, counted, list};
 
 /// Three significant digits, and every digit before the point: "0.0123", "4.50", "1,234",
 /// "2.30e-7".
@@ -116,15 +108,6 @@ pub fn range(centre: f64, low: f64, high: f64) -> String {
     format!("{centre} ({low} to {high})")
 }
 
-/// "A", "A and B" or "A, B and C".
-pub fn list<T: AsRef<str>>(items: &[T]) -> String {
-    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 /// Users' text on one line, without the characters that steer a terminal, reorder the text around
 /// them or are barred from XML.
 pub fn printable(text: &str) -> String {
@@ -197,10 +180,4 @@ fn decimals_for(value: f64, digits: usize) -> usize {
     exponent.map_or(0, |exponent: i32| {
         (digits as i32 - 1 - exponent).max(0) as usize
     })
-}
-
-fn with_commas(digits: &str) -> String {
-    let digits: Vec<char> = digits.chars().collect();
-    let groups: Vec<String> = digits.rchunks(3).rev().map(String::from_iter).collect();
-    groups.join(",")
 }

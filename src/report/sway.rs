@@ -4,9 +4,9 @@ use super::document::{Cell, DataTable, Figure};
 use super::format::{counted, list, number, percent};
 use super::plot::{Axis, Curve, Curves, Ink, Plot, Stroke};
 use crate::analysis::sway::{FeatureTable, Flag, Measured, Settings, Study};
+use crate::phrases::{quoted, some_of};
 use crate::posture::{Ellipse, Point, RATE};
 use crate::recordings::Layout;
-use crate::table::{quoted, some_of};
 
 /// A longer recording is drawn with only some of its points.
 const MOST_POINTS: usize = 4500;

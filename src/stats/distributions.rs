@@ -78,12 +78,6 @@ pub(super) fn beta_quantile(p: f64, a: f64, b: f64) -> f64 {
     }
 }
 
-/// The quantile of Student's t.
-pub fn t_quantile(p: f64, df: f64) -> f64 {
-    let x = beta_quantile(2.0 * p.min(1.0 - p), df / 2.0, 0.5);
-    (df * (1.0 - x) / x).sqrt().copysign(p - 0.5)
-}
-
 /// Where `is_past` turns from false to true, to within 4e-15 of the bracket's width.
 pub(super) fn crossing(mut low: f64, mut high: f64, is_past: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..48 {

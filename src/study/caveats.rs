@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::subjects::{grouped, shares_outcome};
 use super::survey::Survey;
 use super::{Account, Feature};
+use crate::phrases::{counted, quoted, some_of};
 use crate::stats::contingency::{chi_squared, fisher};
 use crate::stats::rank_tests::{kruskal_wallis, mann_whitney};
-use crate::table::{Kind, Table, counted, few_distinct, present, quoted, some_of};
+use crate::table::{Kind, Table, few_distinct, present};
 
 const LEVEL: f64 = 0.05;
 

@@ -1,10 +1,11 @@
 //! Which columns are not features, and why.
 
 use super::subjects::{could_identify, grouped, is_constant};
+use crate::phrases::quoted;
 use crate::stats::design::{Design, DesignKind};
 use crate::stats::ranks::order;
 use crate::table::{
-    Column, Kind, distinct, extremes, few_distinct, has_word, identifies, present, quoted, words,
+    Column, Kind, distinct, extremes, few_distinct, has_word, identifies, present, words,
 };
 
 /// Each level becomes a column of the matrix.

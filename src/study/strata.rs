@@ -4,9 +4,10 @@ use super::subjects::{grouped, is_constant, times};
 use super::target::Target;
 use super::visits::Cohort;
 use super::{Account, StratumBalance, StudyError};
+use crate::phrases::{counted, quoted, some_of};
 use crate::stats::design::Design;
 use crate::stats::ranks::mid_ranks;
-use crate::table::{Column, Kind, counted, distinct, has_word, identifies, quoted, some_of};
+use crate::table::{Column, Kind, distinct, has_word, identifies};
 
 /// Wider bands leave enough of a confounder inside them to give false positives.
 const BAND_SIZE: f64 = 12.0;

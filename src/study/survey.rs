@@ -8,8 +8,9 @@ use super::subjects::{self, Evidence, Subject, times};
 use super::target::{MIN_GROUP, Target, locate};
 use super::visits::{Cohort, Visits};
 use super::{Exclusion, Feature, Level, Plan, Roles, SetAside, StudyError, caveats, strata};
+use crate::phrases::{counted, quoted, some_of};
 use crate::stats::design::Design;
-use crate::table::{Column, Kind, Table, counted, distinct, few_distinct, quoted, some_of};
+use crate::table::{Column, Kind, Table, distinct, few_distinct};
 
 /// The fewest subjects for a continuous outcome.
 const MIN_SUBJECTS: usize = 2 * MIN_GROUP;

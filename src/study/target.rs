@@ -2,9 +2,9 @@
 
 use super::subjects::grouped;
 use super::{GroupChoice, Level, OutcomeChoice, OutcomeKind, Plan, StudyError};
+use crate::phrases::{counted, quoted, some_of};
 use crate::table::{
-    Column, DecimalMark, Kind, Table, counted, distinct, has_word, parse_number, position_of,
-    present, quoted, some_of,
+    Column, DecimalMark, Kind, Table, distinct, has_word, parse_number, position_of, present,
 };
 
 /// The fewest subjects in a group or class.

@@ -3,9 +3,9 @@
 use super::subjects::{Evidence, Subject, VisitOrder, grouped, is_constant, visit_order};
 use super::target::{Target, locate};
 use super::{Plan, Repeats, StudyError, Visit, conditions};
+use crate::phrases::{counted, quoted};
 use crate::table::{
-    Column, DecimalMark, Kind, Table, counted, distinct, few_distinct, has_word, parse_number,
-    position_of, quoted,
+    Column, DecimalMark, Kind, Table, distinct, few_distinct, has_word, parse_number, position_of,
 };
 
 pub(super) struct Cohort {

@@ -10,8 +10,9 @@ use super::limits::{MAX_BYTES, check_bytes};
 use super::record::Scope;
 use super::{
     Cell, DecimalMark, Delimiter, FileReading, Grid, Header, Notice, ReadError, Source,
-    decimal_mark, decode, detect_delimiter, quoted, split, workbook,
+    decimal_mark, decode, detect_delimiter, split, workbook,
 };
+use crate::phrases::quoted;
 
 #[derive(Clone, Debug)]
 pub(super) struct File {

@@ -4,7 +4,8 @@ use std::mem::discriminant;
 
 use super::file::File;
 use super::typing::Finding;
-use super::{Choice, Kind, MissingCode, Notice, ReadOptions, counted, quoted, shell_word, some_of};
+use super::{Choice, Kind, MissingCode, Notice, ReadOptions, shell_word};
+use crate::phrases::{counted, quoted, some_of};
 
 /// Further findings of one sort share a notice, so that 20,000 columns cannot bury the rest.
 const SHOWN_OF_EACH_SORT: usize = 8;

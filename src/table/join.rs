@@ -6,10 +6,8 @@ use super::file::File;
 use super::layout::Layout;
 use super::limits::check_extent;
 use super::record::Scope;
-use super::{
-    Choice, Notice, ReadError, ReadOptions, counted, folded, identifies, is_missing, quoted,
-    shell_word, some_of,
-};
+use super::{Choice, Notice, ReadError, ReadOptions, folded, identifies, is_missing, shell_word};
+use crate::phrases::{counted, quoted, some_of};
 
 /// Identifiers are looked for among the first columns, and those named like one.
 const LEADING_FIELDS: usize = 10;

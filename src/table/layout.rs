@@ -6,7 +6,8 @@ use super::grid::letters;
 use super::header::Profile;
 use super::names::tidy;
 use super::record::Scope;
-use super::{Delimiter, Grid, Header, Notice, ReadError, counted, folded, quoted, some_of};
+use super::{Delimiter, Grid, Header, Notice, ReadError, folded};
+use crate::phrases::{counted, quoted, some_of};
 
 const SUMMARY_LABELS: &[&str] = &[
     "total",

@@ -37,6 +37,8 @@ use findings::Located;
 use record::Scope;
 use typing::Typing;
 
+use crate::phrases::quoted;
+
 /// A file, or cells pasted from a spreadsheet. The format is told from the bytes, not the name.
 #[derive(Clone, Debug)]
 pub struct Source {

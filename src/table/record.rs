@@ -174,30 +174,3 @@ pub fn shell_word(text: &str) -> String {
         format!("'{}'", text.replace('\'', r"'\''"))
     }
 }
-
-/// "1 row", "2 rows".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The first few of many: "a, b, c, d, e and 7 more".
-pub fn some_of(items: impl IntoIterator<Item = String>) -> String {
-    let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(5).collect();
-    let last = match items.count() {
-        0 => shown.pop().unwrap_or_default(),
-        more => format!("{more} more"),
-    };
-    if shown.is_empty() {
-        last
-    } else {
-        format!("{} and {last}", shown.join(", "))
-    }
-}
-
-/// A user's text inside a message: quoted, on one line, and cut if it is long.
-pub fn quoted(text: &str) -> String {
-    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    let start: String = chars.by_ref().take(60).collect();
-    format!("“{start}{}”", if chars.next().is_some() { "…" } else { "" })
-}

@@ -8,7 +8,8 @@ use csv::StringRecord;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::limits::check_extent;
-use super::{Cell, Delimiter, Grid, MAX_COLUMNS, ReadError, quoted};
+use super::{Cell, Delimiter, Grid, MAX_COLUMNS, ReadError};
+use crate::phrases::quoted;
 
 /// The text, and the name of its encoding. A byte-order mark overrules `label`.
 pub fn decode<'a>(

@@ -9,7 +9,8 @@ use zip::ZipArchive;
 
 use super::limits::{MAX_UNPACKED_BYTES, check_bytes, check_extent};
 use super::record::Scope;
-use super::{Choice, Grid, Notice, ReadError, folded, quoted, shell_word, some_of};
+use super::{Choice, Grid, Notice, ReadError, folded, shell_word};
+use crate::phrases::{quoted, some_of};
 
 type Bytes<'a> = Cursor<&'a [u8]>;
 

@@ -208,7 +208,6 @@ fn the_published_form_sits_beside_an_unchanged_calibrated_test() {
     // One-sided Mann-Whitney on 20 + 20 scores; its exact law is near this normal one.
     let z = (bayesian.auc - 0.5) / (41.0_f64 / (12.0 * 400.0)).sqrt();
     let reported = -normal_quantile(bayesian.uncalibrated_p_value);
-    eprintln!("AUC {} {z} {reported}", bayesian.auc);
     assert!(z > 2.0 && (reported / z - 1.0).abs() < 0.15);
 }
 

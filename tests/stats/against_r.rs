@@ -4,7 +4,7 @@ use cohortdiff::stats::contingency::chi_squared;
 use cohortdiff::stats::corrections::{benjamini_hochberg, bonferroni, holm};
 use cohortdiff::stats::design::Design;
 use cohortdiff::stats::distributions::{
-    chi_squared_tail, f_tail, normal_quantile, normal_tail, t_quantile, t_two_sided,
+    chi_squared_tail, f_tail, normal_quantile, normal_tail, t_two_sided,
 };
 use cohortdiff::stats::parametric::{anova, pearson};
 use cohortdiff::stats::rank_tests::{kruskal_wallis, mann_whitney};
@@ -236,7 +236,6 @@ fn distributions_far_into_the_tail() {
     compare("normal_tail", |row| normal_tail(row[0]));
     compare("normal_quantile", |row| normal_quantile(row[0]));
     compare("t_two_sided", |row| t_two_sided(row[0], row[1]));
-    compare("t_quantile", |row| t_quantile(row[0], row[1]));
     compare("f_tail", |row| f_tail(row[0], row[1], row[2]));
     compare("chi_squared_tail", |row| {
         chi_squared_tail(row[0], row[1] as usize)

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::study::{Fate, Study, Usable};
+use crate::phrases::{counted, quoted, some_of};
 use crate::posture::{FEATURES, PAPER_FEATURES};
 use crate::recordings::{CLOSED, FILES_COLUMN, Label, Labels, OPEN, eyes, sets_of};
 use crate::stats::summary::mean;
-use crate::table::{counted, natural_order, quoted, some_of};
+use crate::table::natural_order;
 
 pub const SUBJECT_COLUMN: &str = "Subject";
 const ROMBERG_FEATURES: [&str; 2] = ["EllArea", "Velocity"];

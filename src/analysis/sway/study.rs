@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::flags::SIMILAR_DURATION;
 use super::rows::{FeatureTable, Rows, Shape};
 use super::{Flag, Measured, Measurement};
+use crate::phrases::{counted, quoted, some_of};
 use crate::recordings::{self, Label, Labelling, Labels, Layout, median, sets_of};
-use crate::table::{self, ReadOptions, Table, counted, extremes, position_of, quoted, some_of};
+use crate::table::{self, ReadOptions, Table, extremes, position_of};
 
 /// A subject table is looked for among this many of the files that are not recordings.
 const MOST_CANDIDATES: usize = 20;

@@ -1,0 +1,42 @@
+//! Counts, lists and quotations, as every message and report words them.
+
+/// A whole number with commas between thousands: "12,500".
+pub fn count(n: usize) -> String {
+    with_commas(&n.to_string())
+}
+
+/// A count with its noun, which takes an "s" unless there is one: "1,200 features".
+pub fn counted(n: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(n), if n == 1 { "" } else { "s" })
+}
+
+/// "A", "A and B" or "A, B and C".
+pub fn list<T: AsRef<str>>(items: &[T]) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The first few of many: "a, b, c, d, e and 7 more".
+pub fn some_of(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(5).collect();
+    let more = items.count();
+    shown.extend((more > 0).then(|| format!("{} more", count(more))));
+    list(&shown)
+}
+
+/// A user's text inside a message: quoted, on one line, and cut if it is long.
+pub fn quoted(text: &str) -> String {
+    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = chars.by_ref().take(60).collect();
+    format!("“{start}{}”", if chars.next().is_some() { "…" } else { "" })
+}
+
+pub(crate) fn with_commas(digits: &str) -> String {
+    let digits: Vec<char> = digits.chars().collect();
+    let groups: Vec<String> = digits.rchunks(3).rev().map(String::from_iter).collect();
+    groups.join(",")
+}
