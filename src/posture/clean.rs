@@ -1,6 +1,7 @@
 //! Putting samples in order, and dropping those that cannot be trusted.
 
 use super::Sample;
+use crate::stats::ranks::sort_by_number;
 
 /// Times closer than this are equal.
 pub const TOLERANCE: f64 = 1e-9;
@@ -11,7 +12,7 @@ const RETURN: f64 = 0.5;
 
 /// Sorts by time, starts the clock at 0, and stops it at `crop`.
 pub fn order(samples: &mut Vec<Sample>, crop: Option<f64>) {
-    samples.sort_by(|a, b| a.time.total_cmp(&b.time));
+    sort_by_number(samples, |sample| sample.time);
     let start = samples.first().map_or(0.0, |first| first.time);
     samples.iter_mut().for_each(|sample| sample.time -= start);
     samples.retain(|sample| crop.is_none_or(|end| sample.time <= end + TOLERANCE));

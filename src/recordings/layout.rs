@@ -6,6 +6,7 @@ use super::headings::Role;
 use super::sheet::Sheet;
 use super::{LengthUnit, Mapping, Signal, TimeUnit};
 use crate::posture::{Point, Sample};
+use crate::stats::ranks::sorted;
 use crate::stats::summary::quantile;
 use crate::table::{Source, present};
 
@@ -300,8 +301,7 @@ fn is_clock(values: &[f64]) -> bool {
 /// No device takes under 4 or over 4,000 samples a second, so the usual step gives the unit away,
 /// unless every step is 1.
 fn unit_of(stamps: &[f64]) -> Option<TimeUnit> {
-    let mut sorted: Vec<f64> = present(stamps).collect();
-    sorted.sort_by(f64::total_cmp);
+    let sorted = sorted(&present(stamps).collect::<Vec<_>>());
     match median(steps(&sorted)) {
         _ if steps(&sorted).all(|step| step == 1.0) => None,
         ..0.25 => Some(TimeUnit::S),
@@ -312,8 +312,7 @@ fn unit_of(stamps: &[f64]) -> Option<TimeUnit> {
 
 /// NaN if there is no value.
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut sorted: Vec<f64> = values.collect();
-    sorted.sort_by(f64::total_cmp);
+    let sorted = sorted(&values.collect::<Vec<_>>());
     if sorted.is_empty() {
         f64::NAN
     } else {

@@ -14,6 +14,15 @@ pub fn order(values: &[f64]) -> Vec<usize> {
     keyed.into_iter().map(|(_, index)| index).collect()
 }
 
+/// A stable sort. Every `sort_by` with a closure of its own adds kilobytes to the page.
+pub fn sort_by_number<T: Clone>(items: &mut Vec<T>, number: impl Fn(&T) -> f64) {
+    let places = order(&items.iter().map(number).collect::<Vec<_>>());
+    *items = places
+        .into_iter()
+        .map(|place| items[place].clone())
+        .collect();
+}
+
 pub fn sorted(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_unstable_by(f64::total_cmp);

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::subjects::{grouped, shares_outcome};
 use super::survey::Survey;
 use super::{Account, Feature};
 use crate::phrases::{counted, quoted, some_of};
 use crate::stats::contingency::{chi_squared, fisher};
 use crate::stats::rank_tests::{kruskal_wallis, mann_whitney};
-use crate::table::{Kind, Table, few_distinct, present};
+use crate::table::{Table, few_distinct, present};
 
 const LEVEL: f64 = 0.05;
 
@@ -43,9 +42,6 @@ pub(super) fn add(table: &Table, survey: &Survey, account: &mut Account) {
             .extend(unequal_missingness(table, survey, &incomplete));
     }
     account.warnings.extend(copied_rows(survey));
-    if survey.cohort.subjects.iter().all(|rows| rows.len() == 1) && !survey.has_repeats {
-        account.warnings.extend(hidden_repeats(table, survey));
-    }
 }
 
 /// Tests each feature, with Bonferroni's correction, and each subject's number of missing cells.
@@ -139,38 +135,4 @@ fn copied_rows(survey: &Survey) -> Option<String> {
             .collect::<BTreeSet<_>>()
             .len();
     (varied.len() >= 4 && copies > 0).then(|| format!("The measurements of {} repeat those of another. Remove any that were entered twice: they overstate the evidence.", counted(copies, "row")))
-}
-
-/// Identifiers such as `S01_1` and `S01_2` whose stems behave like patients.
-fn hidden_repeats(table: &Table, survey: &Survey) -> Option<String> {
-    let rows = survey.cohort.subjects.concat();
-    let column = table
-        .columns()
-        .iter()
-        .filter(|column| column.kind == Kind::Text)
-        .take(5)
-        .find(|column| {
-            let stem = |level: &'_ str| {
-                level
-                    .rfind(['_', '-', '.', ' '])
-                    .map_or(level, |end| &level[..end])
-                    .to_owned()
-            };
-            let mut stems: Vec<String> = column.levels.iter().map(|level| stem(level)).collect();
-            stems.sort();
-            let code = |&value: &f64| {
-                if value.is_nan() {
-                    value
-                } else {
-                    stems.partition_point(|other| *other < stem(&column.levels[value as usize]))
-                        as f64
-                }
-            };
-            let patients = grouped(&column.values.iter().map(code).collect::<Vec<_>>(), &rows);
-            patients.len() >= 8 && shares_outcome(&patients, &survey.target, &rows)
-        })?;
-    Some(format!(
-        "The values of {} suggest several rows per patient, but each row was counted as a different person. If so, the evidence is overstated: add a column that identifies the patient.",
-        quoted(&column.name)
-    ))
 }

@@ -6,7 +6,7 @@ use super::visits::Cohort;
 use super::{Account, StratumBalance, StudyError};
 use crate::phrases::{counted, quoted, some_of};
 use crate::stats::design::Design;
-use crate::stats::ranks::mid_ranks;
+use crate::stats::ranks::{mid_ranks, sort_by_number};
 use crate::table::{Column, Kind, distinct, has_word, identifies};
 
 /// Wider bands leave enough of a confounder inside them to give false positives.
@@ -135,7 +135,7 @@ impl Stratum {
     /// `label` gets a part's value, its place from 1, and the number of parts.
     fn divide(&self, values: &[f64], label: impl Fn(f64, usize, usize) -> String) -> Vec<Self> {
         let mut parts = grouped(values, &self.members);
-        parts.sort_by(|a, b| values[a[0]].total_cmp(&values[b[0]]));
+        sort_by_number(&mut parts, |part| values[part[0]]);
         let count = parts.len();
         let part = |(members, place): (Vec<usize>, usize)| {
             let labels = self

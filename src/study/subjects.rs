@@ -1,5 +1,6 @@
 //! Finding the column that identifies patients, and the one that orders their visits.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::target::Target;
@@ -54,12 +55,41 @@ pub(super) enum Evidence {
     Stated,
     Name,
     Pattern,
+    /// The values are like `S01_1` and `S01_2`, and their stems behave like patients.
+    Stem,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Subject {
     pub column: usize,
     pub evidence: Evidence,
+}
+
+impl Subject {
+    /// A code for each row's patient; NaN if it has none.
+    pub fn codes(self, table: &Table) -> Cow<'_, [f64]> {
+        let column = &table.columns()[self.column];
+        if self.evidence != Evidence::Stem {
+            return Cow::Borrowed(&column.values);
+        }
+        let mut stems = BTreeMap::new();
+        let mut code_of_level = Vec::new();
+        for level in &column.levels {
+            let stem = level
+                .rsplit_once(['_', '-', '.', ' '])
+                .map_or(&level[..], |(stem, _)| stem);
+            let next = stems.len() as f64;
+            code_of_level.push(*stems.entry(stem).or_insert(next));
+        }
+        let code = |&value: &f64| {
+            if value.is_nan() {
+                value
+            } else {
+                code_of_level[value as usize]
+            }
+        };
+        column.values.iter().map(code).collect()
+    }
 }
 
 /// `rows` sorted into those that share a value, in order of first appearance, without the missing.
@@ -98,6 +128,34 @@ fn is_coded(column: &Column) -> bool {
 }
 
 pub(super) fn detect(table: &Table, target: &Target, rows: &[usize]) -> Option<Subject> {
+    let whole = by_whole_values(table, target, rows);
+    let repeats = |subject: &Subject| {
+        grouped(&subject.codes(table), rows)
+            .iter()
+            .any(|rows| rows.len() > 1)
+    };
+    whole
+        .filter(repeats)
+        .or_else(|| by_stems(table, target, rows))
+        .or(whole)
+}
+
+fn by_stems(table: &Table, target: &Target, rows: &[usize]) -> Option<Subject> {
+    let texts = (0..table.columns().len())
+        .filter(|&column| column != target.column && table.columns()[column].kind == Kind::Text);
+    texts
+        .take(5)
+        .map(|column| Subject {
+            column,
+            evidence: Evidence::Stem,
+        })
+        .find(|subject| {
+            let patients = grouped(&subject.codes(table), rows);
+            patients.len() >= 8 && shares_outcome(&patients, target, rows)
+        })
+}
+
+fn by_whole_values(table: &Table, target: &Target, rows: &[usize]) -> Option<Subject> {
     let others = || {
         table
             .columns()
@@ -180,7 +238,7 @@ fn behaves_like_patients(table: &Table, index: usize, target: &Target, rows: &[u
 }
 
 /// Whether each set of rows has one outcome, which chance would give less than once in a million.
-pub(super) fn shares_outcome(sets: &[Vec<usize>], target: &Target, rows: &[usize]) -> bool {
+fn shares_outcome(sets: &[Vec<usize>], target: &Target, rows: &[usize]) -> bool {
     let mut log_share = vec![0.0; target.values.len()];
     for class in grouped(&target.values, rows) {
         let share = libm::log(class.len() as f64 / rows.len() as f64);

@@ -18,7 +18,6 @@ const MIN_SUBJECTS: usize = 2 * MIN_GROUP;
 pub(super) struct Survey {
     pub target: Target,
     pub cohort: Cohort,
-    pub has_repeats: bool,
     pub subject_column: Option<usize>,
     pub design: Design,
     /// For each subject, a class or a number.
@@ -166,7 +165,6 @@ pub(super) fn survey(
             .chain([target.column])
             .collect(),
         subject_column: columns.subject.map(|subject| subject.column),
-        has_repeats: plan.repeats.is_some(),
         features: Vec::new(),
         target,
         cohort,

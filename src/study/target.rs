@@ -3,6 +3,7 @@
 use super::subjects::grouped;
 use super::{GroupChoice, Level, OutcomeChoice, OutcomeKind, Plan, StudyError};
 use crate::phrases::{counted, quoted, some_of};
+use crate::stats::ranks::sort_by_number;
 use crate::table::{
     Column, DecimalMark, Kind, Table, distinct, has_word, parse_number, position_of, present,
 };
@@ -328,7 +329,7 @@ impl Target {
         let cases = levels
             .find(&choice.cases)?
             .or((count == 2).then(|| levels.default_cases()));
-        chosen.sort_by_key(|&level| Some(level) != cases);
+        sort_by_number(&mut chosen, |&level| f64::from(Some(level) != cases));
         if chosen.len() < count {
             let rare = counted(count - chosen.len(), "level");
             plan.account.warnings.push(format!(

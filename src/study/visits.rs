@@ -4,6 +4,7 @@ use super::subjects::{Evidence, Subject, VisitOrder, grouped, is_constant, visit
 use super::target::{Target, locate};
 use super::{Plan, Repeats, StudyError, Visit, conditions};
 use crate::phrases::{counted, quoted};
+use crate::stats::ranks::sort_by_number;
 use crate::table::{
     Column, DecimalMark, Kind, Table, distinct, few_distinct, has_word, parse_number, position_of,
 };
@@ -80,7 +81,7 @@ impl Visits<'_> {
         if let Some(order) = &order {
             patients
                 .iter_mut()
-                .for_each(|rows| rows.sort_by(|&a, &b| order.times[a].total_cmp(&order.times[b])));
+                .for_each(|rows| sort_by_number(rows, |&row| order.times[row]));
         }
         let is_paired = self.is_paired(subject, is_doubtful, &patients, plan)?;
         let series = if is_paired {
@@ -105,7 +106,7 @@ impl Visits<'_> {
     }
 
     fn patients(&self, subject: Subject, rows: &[usize]) -> Vec<Vec<usize>> {
-        grouped(&self.column(subject.column).values, rows)
+        grouped(&subject.codes(self.table), rows)
     }
 
     /// Merged cells leave the identifier on a patient's first row only.
@@ -185,6 +186,9 @@ impl Visits<'_> {
             counted(rows.len(), "row"),
             counted(patients, "patient")
         ));
+        if subject.evidence == Evidence::Stem {
+            plan.account.warnings.push(format!("Rows whose {name} differs only in its last part were taken to be one patient's. Check that they are."));
+        }
         if subject.evidence == Evidence::Pattern {
             plan.account.warnings.push(format!("{name} was taken to identify the patients, from the way its values repeat. Check that it does."));
         }

@@ -3,7 +3,7 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::stats::ranks::mid_ranks;
+use crate::stats::ranks::{mid_ranks, sort_by_number};
 use crate::stats::summary::correlation;
 
 /// Forests grown for the importances, and for each nested model.
@@ -64,7 +64,7 @@ pub fn stand_ins(matrix: &Array2<f64>, leaders: &[usize]) -> Vec<Vec<usize>> {
         }
     }
     let strongest_first = |mut found: Vec<(f64, usize)>| {
-        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort_by_number(&mut found, |&(strength, _)| -strength);
         found.into_iter().map(|(_, row)| row).collect()
     };
     found.into_iter().map(strongest_first).collect()

@@ -125,14 +125,9 @@ fn merged_identifiers_and_hidden_repeats_are_not_silent() {
     let hidden = study("file,group", 48, |row| {
         format!("S{}_{},{}", row / 3, row % 3, group(row < 24))
     });
-    assert_has(
-        &compare(&hidden, &Roles::default())
-            .unwrap()
-            .account
-            .warnings
-            .concat(),
-        "several rows per patient",
-    );
+    let prepared = compare(&hidden, &Roles::default()).unwrap();
+    assert_eq!(prepared.matrix.ncols(), 16);
+    assert_has(&prepared.account.warnings.concat(), "only in its last part");
 }
 
 #[test]

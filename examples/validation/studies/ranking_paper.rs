@@ -258,7 +258,7 @@ fn roc(runs: &[Run]) -> Plot {
         };
         row(name, [0.001, 0.005, 0.01].map(read));
     }
-    let curve = |(k, (name, stroke, points)): (usize, (&str, Stroke, Vec<(f64, f64)>))| Curve {
+    let curve = |(k, (name, stroke, points)): (usize, (&str, _, _))| Curve {
         name: name.into(),
         ink: Ink::Series(k),
         stroke,

@@ -7,6 +7,7 @@ use super::{Published, PublishedSearch};
 use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
 use crate::stats::random::stream;
 use crate::stats::rank_tests::mann_whitney;
+use crate::stats::ranks::sort_by_number;
 use crate::stats::summary::{mean, sd};
 use crate::tsauc::selection::{NestedModel, RUNS, ladder};
 use crate::tsauc::{Grid, Learner, Setting, Surface, auc, published};
@@ -179,7 +180,7 @@ pub async fn importance(
         (feature, mean(&values), sd(&values))
     };
     let mut ranked: Vec<_> = (0..runs[0].len()).map(summary).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    sort_by_number(&mut ranked, |&(_, mean, _)| -mean);
     Ok(ranked)
 }
 

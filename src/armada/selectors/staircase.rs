@@ -3,6 +3,7 @@
 
 use super::deal;
 use crate::stats::random::Rng;
+use crate::stats::ranks::sort_by_number;
 
 const FOLDS: usize = 10;
 /// As in R's rpart.
@@ -46,7 +47,7 @@ impl Node {
         let (first, mut bundles) = Self::grow(&points[..cut], depth + 1);
         let (second, more) = Self::grow(&points[cut..], depth + 1);
         bundles.extend(more);
-        bundles.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+        sort_by_number(&mut bundles, |bundle| bundle.0 / bundle.1);
         // A split below that is worth more than this one cannot outlast it, so they go together.
         let mut own = (gain, 1.0);
         while let Some(below) = bundles.pop_if(|below| below.0 / below.1 > own.0 / own.1) {

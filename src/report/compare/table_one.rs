@@ -5,6 +5,7 @@ use crate::analysis::compare::FeatureRow;
 use crate::report::document::{Block, Cell, DataTable};
 use crate::report::format;
 use crate::stats::design::DesignKind;
+use crate::stats::ranks::sort_by_number;
 use crate::stats::univariate::{Direction, Effect, GroupSummary, Measure};
 use crate::tsauc::calibration::LEVEL;
 
@@ -50,11 +51,7 @@ impl View<'_> {
             "Test",
         ];
         let mut ranked: Vec<_> = rows.iter().collect();
-        ranked.sort_by(|a, b| {
-            a.p_value
-                .unwrap_or(2.0)
-                .total_cmp(&b.p_value.unwrap_or(2.0))
-        });
+        sort_by_number(&mut ranked, |row| row.p_value.unwrap_or(f64::INFINITY));
         let mut table = DataTable {
             id: "each-feature".into(),
             title: "Each feature by group".into(),

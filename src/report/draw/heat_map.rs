@@ -10,7 +10,7 @@ use super::scale::extent;
 use super::scene::{Area, MARGIN, Point, Scene};
 use crate::report::format::{count, number};
 use crate::report::plot::{Branch, HeatMap, Ink, OutcomeStrip};
-use crate::stats::ranks::sorted;
+use crate::stats::ranks::{sort_by_number, sorted};
 use crate::stats::summary::{mean, quantile};
 
 /// Larger maps average neighbouring cells, which keeps drawing quick and an SVG small.
@@ -248,7 +248,7 @@ fn keyed_colours(scene: &mut Scene, area: &mut Area, strip: &OutcomeStrip) -> Ve
 /// Draws the highest branches. `place` takes a position along the leaves and a rise in pixels.
 fn dendrogram(scene: &mut Scene, tree: &[Branch], place: impl Fn(f64, f64) -> Point) {
     let mut branches = tree.to_vec();
-    branches.sort_by(|a, b| b.height.total_cmp(&a.height));
+    sort_by_number(&mut branches, |branch| -branch.height);
     branches.truncate(MOST_BRANCHES);
     let (Some(root), Some(lowest)) = (branches.first(), branches.last()) else {
         return;
