@@ -36,7 +36,7 @@ pub(super) fn add(table: &Table, survey: &Survey, account: &mut Account) {
             counted(account.filled_cells, "missing cell"),
             counted(incomplete.len(), "feature"),
         );
-        account.facts.push(format!("Filled in by predictive mean matching, without looking at the outcome: {cells} in {features}."));
+        account.facts.push(format!("Predictive mean matching, which does not look at the outcome, filled in {cells} in {features}."));
         account
             .warnings
             .extend(unequal_missingness(table, survey, &incomplete));

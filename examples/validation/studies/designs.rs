@@ -1,6 +1,6 @@
 //! Tables with the traps of real studies, taken the whole way from CSV text to the verdict.
 
-use cohortdiff::analysis::compare::significance::{Statistics, calibrate};
+use cohortdiff::analysis::compare::significance::{Draws, Statistics};
 use cohortdiff::analysis::compare::{Settings, Test};
 use cohortdiff::analysis::pool::{Serial, Shared, Step};
 use cohortdiff::simulate::groups::{Cohort, Difference, Size, cohort};
@@ -9,7 +9,7 @@ use cohortdiff::stats::random::{Rng, normal, uniform};
 use cohortdiff::stats::univariate::test_feature;
 use cohortdiff::study::{GroupChoice, Roles, Visit, prepare_comparison};
 use cohortdiff::table::{ReadOptions, Source, read};
-use cohortdiff::tsauc::calibration::LEVEL;
+use cohortdiff::tsauc::calibration::{LEVEL, p_value};
 use ndarray::{Array2, Axis, s};
 use pollster::block_on;
 
@@ -20,6 +20,7 @@ const SIZE: Size = Size {
     controls: 50,
     features: 12,
 };
+const PERMUTATIONS: usize = 99;
 const PAIRS: usize = 30;
 
 /// A simulated file, and what its user would say of its columns.
@@ -63,12 +64,11 @@ pub fn run(tables: usize) {
         "ts-AUC",
         "MMD",
         "Max-T",
-        "Combined",
         "Bonferroni",
         "t test, Bonferroni",
     ];
     for (title, difference, tables, traps) in [
-        ("Power", shift, tables / 4, &traps[..]),
+        ("Power", shift, tables / 8, &traps[..]),
         ("False positives", Difference::None, tables, &traps[..6]),
     ] {
         header(
@@ -81,7 +81,7 @@ pub fn run(tables: usize) {
             });
             let has_t_test = !name.ends_with("as strata");
             let cell = |(column, rate)| {
-                if column < 5 || has_t_test {
+                if column < 4 || has_t_test {
                     percent(rate)
                 } else {
                     "–".into()
@@ -99,7 +99,7 @@ fn significant(
         roles,
     }: Sample,
     seed: u32,
-) -> [bool; 6] {
+) -> [bool; 5] {
     labels.push(("group", group_names(&cohort.is_case, ["case", "control"])));
     let text = to_csv(
         &labels,
@@ -128,20 +128,14 @@ fn significant(
     );
 
     let (design, is_case) = (&prepared.design, &prepared.outcome.is_case);
-    let settings = Settings {
-        permutations: 99,
-        ..Settings::default()
-    };
     let statistics = Shared::new(Statistics::new(
         &design.centred(&prepared.matrix),
         design,
         is_case,
-        &settings,
+        &Settings::default(),
         seed,
     ));
-    let found = block_on(calibrate(&Serial, &Step::whole(""), &statistics, &settings)).unwrap();
-    let [tsauc, mmd, max_t, combined] =
-        Test::ALL.map(|test| found.of(test).unwrap().is_significant());
+    let [tsauc, mmd, max_t] = Test::SINGLE.map(|test| is_significant(&statistics, test));
 
     let findings: Vec<_> = prepared
         .features
@@ -153,7 +147,25 @@ fn significant(
     let by_t_test = findings
         .iter()
         .any(|finding| finding.t_test_p_value.is_some_and(passes));
-    [tsauc, mmd, max_t, combined, by_ranks, by_t_test]
+    [tsauc, mmd, max_t, by_ranks, by_t_test]
+}
+
+/// Stops as soon as the remaining permutations could not make the test significant.
+fn is_significant(statistics: &Shared<Statistics>, test: Test) -> bool {
+    let mut draws = Draws::default();
+    (0..=PERMUTATIONS).all(|set| {
+        block_on(draws.extend(
+            &Serial,
+            Step::whole(""),
+            statistics,
+            set..set + 1,
+            |wanted| wanted == test,
+        ))
+        .unwrap();
+        let mut at_best = draws.of(test);
+        at_best.resize(1 + PERMUTATIONS, f64::MIN);
+        p_value(&at_best) <= LEVEL
+    })
 }
 
 fn plain(rng: &mut Rng, difference: Difference) -> Sample {
