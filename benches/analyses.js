@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { commandLine } from "../tests/e2e/driver.js";
 import { noiseInR } from "./forests.js";
-import { inPage, seconds, secondsOnCommandLine } from "./measure.js";
+import { inPage, secondsInPage, secondsOnCommandLine } from "./measure.js";
 import { secondsInR } from "./peers.js";
 import { header, median, rounded, row } from "./print.js";
 import { folder, table } from "./tables.js";
@@ -40,7 +40,7 @@ const CASES = [
 function runInPage({ command, column = "group" }, path, workers) {
   return inPage(async (app) => {
     await app.load(path);
-    return seconds(() => app[command](column).then(() => app.drawn()));
+    return secondsInPage(app, () => app[command](column).then(() => app.drawn()));
   }, workers);
 }
 

@@ -3,19 +3,26 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { benchmarkZip, recordingsZip, timeRecordings } from "../tests/e2e/recordings.js";
-import { inPage, seconds, secondsOnCommandLine } from "./measure.js";
+import { benchmarkZip, recordingsZip } from "../tests/e2e/recordings.js";
+import { inPage, seconds, secondsInPage, secondsOnCommandLine } from "./measure.js";
 import { python, r } from "./peers.js";
 import { header, rounded, row } from "./print.js";
 import { folder, table } from "./tables.js";
 
 const ROWS = "import csv, sys\nrows = [[float(c) if c[-1].isdigit() and c[0] not in 'Px' else c for c in r] for r in csv.reader(open(sys.argv[1]))]\n";
 
+const ODS = `from odf import opendocument, table
+book = opendocument.OpenDocumentSpreadsheet(); sheet = table.Table(name="s"); book.spreadsheet.addElement(sheet)
+for r in rows:
+  row = table.TableRow(); sheet.addElement(row)
+  for c in r: row.addElement(table.TableCell(valuetype="string", stringvalue=c) if isinstance(c, str) else table.TableCell(valuetype="float", value=c))
+book.save(sys.argv[2])`;
+
 /** @type {Record<string, (from: string, to: string) => unknown>} */
 const WRITERS = {
   xlsx: (...paths) => python(`${ROWS}import openpyxl; b = openpyxl.Workbook(); [b.active.append(r) for r in rows]; b.save(sys.argv[2])`, ...paths),
   xls: (...paths) => python(`${ROWS}import xlwt; b = xlwt.Workbook(); s = b.add_sheet("s"); [s.write(i, j, c) for i, r in enumerate(rows) for j, c in enumerate(r)]; b.save(sys.argv[2])`, ...paths),
-  ods: (...paths) => python("import pandas, sys; pandas.read_csv(sys.argv[1]).to_excel(sys.argv[2], index=False)", ...paths),
+  ods: (...paths) => python(ROWS + ODS, ...paths),
   sav: (...paths) => r("a <- commandArgs(TRUE); haven::write_sav(read.csv(a[1]), a[2])", ...paths),
 };
 
@@ -28,7 +35,7 @@ export async function reading() {
     const text = table(rows, columns);
     const path = text.replace(/csv$/, format);
     WRITERS[format]?.(text, path);
-    const { result, megabytes, freeze } = await inPage((app) => seconds(() => app.load(path)));
+    const { result, megabytes, freeze } = await inPage((app) => secondsInPage(app, () => app.load(path)));
     const native = await secondsOnCommandLine("inspect", path);
     row([`${format}, ${rounded(rows)} x ${rounded(columns)}`, statSync(path).size / 1e6, result, native, megabytes, freeze]);
   }
@@ -57,7 +64,7 @@ export async function features() {
     const { result, megabytes, freeze } = await inPage(async (app) => {
       await app.load(path);
       await only(option)(app);
-      const run = await seconds(() => app.compare("group").then(() => app.drawn()));
+      const run = await secondsInPage(app, () => app.compare("group").then(() => app.drawn()));
       return { run, report: await seconds(() => app.download(app.page.getByRole("button", { name: /report/i }).first())) };
     });
     const command = ["compare", path, "--group", "group", "--tests", flag];
@@ -71,7 +78,7 @@ export async function features() {
     [26, recordingsZip(folder, "few.zip", "--people=13", "--trials=1", "--seconds=60", "--force-plate")],
     [250, benchmarkZip(folder)],
   ])) {
-    const { result, megabytes, freeze } = await inPage((app) => timeRecordings(app, zip));
+    const { result, megabytes, freeze } = await inPage((app) => secondsInPage(app, () => app.load(zip)));
     row([`A zip of ${count} force-plate recordings, 60 s at 100 Hz`, result, await secondsOnCommandLine("sway", zip), megabytes, freeze]);
   }
 
@@ -80,7 +87,7 @@ export async function features() {
     await app.load(path);
     await app.compare("group");
     await app.button("Run the size study").click();
-    return seconds(() => app.page.getByText("Effect of population size").first().waitFor({ timeout: 600_000 }));
+    return secondsInPage(app, () => app.page.getByText("Effect of population size").first().waitFor({ timeout: 600_000 }));
   });
   row(["Comparison with the size study, 123 x 17", result, await secondsOnCommandLine("compare", path, "--group", "group", "--size-study"), megabytes, freeze]);
 }

@@ -4,6 +4,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { launch, root } from "../tests/e2e/driver.js";
 import { python, secondsInR } from "./peers.js";
 import { header, median, rounded, row } from "./print.js";
@@ -41,6 +42,7 @@ export async function forests() {
 async function inChromium(browser, build) {
   const page = await browser.newPage();
   const built = join(target, "forest-speed", build, "forest_speed");
+  await page.goto(pathToFileURL(`${built}.js`).href);
   await page.addScriptTag({ path: `${built}.js` });
   const bytes = readFileSync(`${built}_bg.wasm`).toString("base64");
   await page.evaluate(`void wasm_bindgen.initSync({ module: Uint8Array.fromBase64("${bytes}") })`);

@@ -14,15 +14,27 @@ export async function seconds(work) {
 /** @param {string[]} args */
 export const secondsOnCommandLine = (...args) => seconds(() => commandLine(...args));
 
-/** Runs in the page: notes its longest task, and when each stage of a run is first shown. */
+/**
+ * From the last click or choice that `work` makes to the page's last change, by the page's own
+ * clock: the driver can be half a second late in noticing.
+ * @param {App} app @param {() => Promise<unknown>} work
+ */
+export async function secondsInPage(app, work) {
+  await work();
+  return Number(await app.page.evaluate("watched.changed - watched.asked")) / 1000;
+}
+
+/** Runs in the page: notes its inputs, changes and longest task, and when each stage is shown. */
 const WATCH = `window.watched = { freeze: 0, stages: [] };
   new PerformanceObserver((tasks) => {
     for (const task of tasks.getEntries()) watched.freeze = Math.max(watched.freeze, task.duration);
   }).observe({ type: "longtask" });
+  for (const type of ["click", "change"]) addEventListener(type, () => (watched.asked = performance.now()), true);
   new MutationObserver(() => {
+    watched.changed = performance.now();
     const label = document.querySelector("#verdict") ? "" : document.querySelector(".activity span")?.textContent;
     if (label !== undefined && label !== watched.stages.at(-1)?.label) watched.stages.push({ label, at: performance.now() });
-  }).observe(document, { subtree: true, childList: true, characterData: true });`;
+  }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });`;
 
 /**
  * Opens the page in a browser of its own, and runs `use`. Returns what that returns, the longest

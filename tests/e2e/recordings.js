@@ -16,11 +16,3 @@ export const benchmarkZip = (folder) =>
   recordingsZip(folder, "plates.zip", "--people=125", "--trials=1", "--seconds=60", "--force-plate");
 
 export const panel = (app) => app.page.getByRole("region", { name: "Balance recordings" });
-
-/** Gives `files` to a fresh page, and returns the seconds until their table can be asked about. */
-export async function timeRecordings(app, files) {
-  const start = performance.now();
-  await app.choose(files);
-  await app.settled();
-  return (performance.now() - start) / 1000;
-}
