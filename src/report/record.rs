@@ -130,7 +130,8 @@ fn preparation(record: &Record) -> String {
     )];
     sentences.extend(account.facts.iter().cloned());
     if account.filled_cells > 0 {
-        sentences.push("The imputation (Little, J Bus Econ Stat 1988;6:287-296) was made once.".into());
+        sentences
+            .push("The imputation (Little, J Bus Econ Stat 1988;6:287-296) was made once.".into());
     }
     sentences.join(" ")
 }
