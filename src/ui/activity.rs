@@ -32,7 +32,8 @@ fn bar(model: &Model, node: NodeRef, label: &str, aside: &str, done: Option<f64>
         <div class="activity" ref={node} role="group" aria-label="Work in progress" tabindex="-1">
             <div>
                 <div class="row spread"><span>{label}</span><span class="quiet">{aside}</span></div>
-                <progress aria-label="Progress" max="1" value={done.map(|done| format!("{done:.3}"))} />
+                <progress aria-label="Progress" max="1"
+                    value={done.map(|done| format!("{done:.3}"))} />
             </div>
             <button onclick={model.callback(|model, _| model.client.cancel())}>{"Cancel"}</button>
         </div>

@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use crate::report::format;
+use crate::phrases::count;
 
 #[hook]
 pub fn use_id() -> AttrValue {
@@ -23,9 +24,22 @@ pub fn focus(node: &NodeRef) {
     }
 }
 
+/// The text of the field that an event comes from.
+pub fn typed(event: &Event) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Html {
     let items = items.into_iter();
     html! { <ul>{ for items.map(|item| html! { <li>{item.as_ref()}</li> }) }</ul> }
+}
+
+/// Names and their values, for a `dl`.
+pub fn definitions(pairs: &[(String, String)]) -> Html {
+    let pair = |(name, value): &(String, String)| {
+        html! { <div><dt>{name}</dt><dd>{value}</dd></div> }
+    };
+    pairs.iter().map(pair).collect()
 }
 
 pub fn quiet(text: impl Into<AttrValue>) -> Html {
@@ -65,8 +79,7 @@ pub fn tick(label: &str, hint: &str, checked: bool, on_change: Callback<bool>) -
 
 pub fn search_box(label: &str, text: &UseStateHandle<String>) -> Html {
     let (label, setter) = (AttrValue::from(label.to_owned()), text.setter());
-    let oninput =
-        move |e: InputEvent| setter.set(e.target_unchecked_into::<HtmlInputElement>().value());
+    let oninput = move |e: InputEvent| setter.set(typed(&e));
     html! {
         <input type="search" aria-label={&label} placeholder={&label} value={(**text).clone()}
             autocomplete="off" spellcheck="false" {oninput} />
@@ -151,7 +164,8 @@ pub fn choice<T: Clone + PartialEq + 'static>(
     let (values, options): (Vec<T>, Vec<String>) = options.into_iter().unzip();
     let selected = values.iter().position(|value| value == current);
     let on_select = on_change.reform(move |index: usize| values[index].clone());
-    html! { <Select label={label.to_owned()} hint={hint.to_owned()} {options} {selected} {on_select} /> }
+    let (label, hint) = (label.to_owned(), hint.to_owned());
+    html! { <Select {label} {hint} {options} {selected} {on_select} /> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -183,8 +197,8 @@ fn parse_number(
             Ok(number) if range.contains(&number) => Ok(Some(number as f64)),
             _ => Err(format!(
                 "Type a whole number from {} to {}, in digits alone.",
-                format::count(*range.start()),
-                format::count(*range.end())
+                count(*range.start()),
+                count(*range.end())
             )),
         },
         None => match text.parse::<f64>() {
@@ -221,7 +235,7 @@ pub fn NumberField(props: &NumberProps) -> Html {
     let oninput = {
         let (text, on_change) = (text.clone(), props.on_change.clone());
         move |event: InputEvent| {
-            let typed = event.target_unchecked_into::<HtmlInputElement>().value();
+            let typed = typed(&event);
             let parsed = parse_number(&typed, whole.as_ref(), optional);
             text.set(typed);
             if let Ok(value) = parsed {
@@ -231,11 +245,21 @@ pub fn NumberField(props: &NumberProps) -> Html {
     };
     let input = html! {
         <input type="text" id={&id} ref={node} value={(*text).clone()} {oninput} autocomplete="off"
-            inputmode={props.whole.is_some().then_some("numeric")} placeholder={props.if_empty.clone()}
+            inputmode={props.whole.is_some().then_some("numeric")}
+            placeholder={props.if_empty.clone()}
             aria-invalid={parsed.is_err().to_string()} aria-describedby={format!("{id}-hint")} />
     };
     let hint = parsed.err().map_or(props.hint.clone(), AttrValue::from);
     field(&id, &props.label, &hint, input)
+}
+
+/// Points at the first field that holds something unusable, and says whether there is one.
+pub fn report_invalid_field() -> bool {
+    let invalid = super::document()
+        .query_selector("input:invalid")
+        .ok()
+        .flatten();
+    invalid.is_some_and(|input| !input.unchecked_into::<HtmlInputElement>().report_validity())
 }
 
 #[derive(PartialEq, Properties)]
@@ -260,7 +284,9 @@ pub fn Fold(props: &FoldProps) -> Html {
     };
     html! {
         <details class="fold" {open}>
-            <summary {onclick}>{&props.title}{" "}<span class="quiet">{&props.gist}</span></summary>
+            <summary {onclick}>
+                {&props.title}{" "}<span class="quiet">{&props.gist}</span>
+            </summary>
             if open {
                 <div class="stack">{props.children.clone()}</div>
             }
@@ -271,8 +297,9 @@ pub fn Fold(props: &FoldProps) -> Html {
 /// One of the page's numbered steps; `Err` holds what to say while it waits for the one before.
 pub fn step(number: u8, title: &str, content: Result<Html, &str>) -> Html {
     let id = AttrValue::from(format!("step-{number}"));
+    let class = classes!("step", "stack", content.is_err().then_some("waiting"));
     html! {
-        <section class={classes!("step", "stack", content.is_err().then_some("waiting"))} aria-labelledby={&id}>
+        <section {class} aria-labelledby={&id}>
             <h2 {id}><span class="step-number">{number}</span>{" "}{title}</h2>
             { content.unwrap_or_else(|reason| html! { <p>{reason}</p> }) }
         </section>

@@ -17,6 +17,12 @@ use super::results::ResultsStep;
 use super::state::State;
 use crate::worker::client::Client;
 
+const FOOTER: &str = concat!(
+    "cohortdiff ",
+    env!("CARGO_PKG_VERSION"),
+    " · Computed on this device · For research, not for decisions about a patient"
+);
+
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = cohortdiff, js_name = pristinePage)]
@@ -50,26 +56,14 @@ pub fn App() -> Html {
     let announcement = state.announcement.clone();
     html! {
         <ContextProvider<Model> context={model}>
-            <header class="masthead">
-                <div class="row spread">
-                    <h1 class="brand">
-                        {Html::from_html_unchecked(include_str!("../../www/icon.svg").into())}{"cohortdiff"}
-                    </h1>
-                    <nav class="row" aria-label="About this app">
-                        <Privacy />
-                        <button class="link" onclick={|_| download::save("cohortdiff.html", &pristine_page())}>
-                            {"Save this app for offline use"}
-                        </button>
-                    </nav>
-                </div>
-            </header>
+            {masthead()}
             <main>
                 if is_new {
                     <div class="welcome">
                         <p class="lead">{"Do two groups of patients differ, and in what?"}</p>
-                        <p>{"Compare two groups across all their measurements at once, or find which of \
-                            thousands of features are linked to an outcome. Your table is analysed in this \
-                            browser tab and is never uploaded."}</p>
+                        <p>{"Compare two groups across all their measurements at once, or find \
+                             which of thousands of features are linked to an outcome. Your table \
+                             is analysed in this browser tab and is never uploaded."}</p>
                     </div>
                 }
                 <DataStep />
@@ -78,9 +72,23 @@ pub fn App() -> Html {
                 <Activity />
                 <div class="unseen" role="status">{announcement}</div>
             </main>
-            <footer class="quiet">
-                {concat!("cohortdiff ", env!("CARGO_PKG_VERSION"), " · Computed on this device · For research, not for decisions about a patient")}
-            </footer>
+            <footer class="quiet">{FOOTER}</footer>
         </ContextProvider<Model>>
+    }
+}
+
+fn masthead() -> Html {
+    let icon = Html::from_html_unchecked(include_str!("../../www/icon.svg").into());
+    let onclick = |_| download::save("cohortdiff.html", &pristine_page());
+    html! {
+        <header class="masthead">
+            <div class="row spread">
+                <h1 class="brand">{icon}{"cohortdiff"}</h1>
+                <nav class="row" aria-label="About this app">
+                    <Privacy />
+                    <button class="link" {onclick}>{"Save this app for offline use"}</button>
+                </nav>
+            </div>
+        </header>
     }
 }

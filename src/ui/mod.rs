@@ -1,17 +1,28 @@
 //! The page: three steps over one [`state::State`], which only its reducer changes.
+//!
+//! Each module uses only those declared above it.
 
-mod activity;
 mod controls;
-mod data;
 mod download;
 mod form;
-mod frame;
+mod intake;
+
+mod state;
+
 mod model;
+
+mod figure;
+mod opening;
+
+mod recordings;
+
+mod activity;
+mod data;
 mod privacy;
 mod question;
-mod recordings;
 mod results;
-mod state;
+
+mod frame;
 
 use web_sys::{Document, Element};
 

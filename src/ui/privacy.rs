@@ -30,7 +30,9 @@ pub fn Privacy() -> Html {
                 {"Privacy"}
             </button>
             <dialog ref={&dialog} aria-labelledby="privacy-title">
-                <button class="small" onclick={with_dialog(|dialog| dialog.close())}>{"Close"}</button>
+                <button class="small" onclick={with_dialog(|dialog| dialog.close())}>
+                    {"Close"}
+                </button>
                 <div class="stack">
                     { for TEXT.split("\n\n").map(block) }
                 </div>

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use yew::Reducible;
 
 use super::form::Form;
-use super::recordings::Recordings;
 use crate::analysis::Request;
 use crate::table::{ReadError, ReadOptions};
 use crate::worker::client::Failure;
 use crate::worker::message::{Finished, Input, Inputs, Overview};
+use crate::worker::recordings::{Choices, Given, View};
 
 /// The table that the worker holds.
 #[derive(PartialEq)]
@@ -19,6 +19,18 @@ pub struct Data {
     pub inputs: Inputs,
     pub options: ReadOptions,
     pub overview: Overview,
+}
+
+/// The recordings that the worker holds.
+#[derive(PartialEq)]
+pub struct Recordings {
+    /// New whenever they are measured or tabulated.
+    pub id: u32,
+    pub given: Given,
+    pub choices: Choices,
+    pub view: View,
+    /// Their features, as a file like any other table.
+    pub table: Option<Input>,
 }
 
 /// A file that was not opened.
@@ -94,8 +106,8 @@ pub enum Action {
         why: Failure,
     },
     Shown(Rc<Outcome>),
-    /// Holds whether the file keeps the whole result.
-    Exported(Result<bool, String>),
+    /// Holds the outcome's id if the file keeps the whole of it.
+    Exported(Result<Option<u32>, String>),
 }
 
 impl State {
@@ -103,12 +115,14 @@ impl State {
         matches!(self.run, Run::Running { .. })
     }
 
+    fn is_unsaved(&self, outcome: &Outcome) -> bool {
+        matches!(outcome.origin, Origin::Computed(_)) && !self.saved.contains(&outcome.id)
+    }
+
     /// Whether leaving the page would lose a run or a result.
     pub fn has_unsaved_work(&self) -> bool {
-        let is_unsaved = |outcome: &Rc<Outcome>| {
-            matches!(outcome.origin, Origin::Computed(_)) && !self.saved.contains(&outcome.id)
-        };
-        self.is_running() || self.outcome.as_ref().is_some_and(is_unsaved)
+        let mut outcomes = self.outcome.iter().chain(&self.previous);
+        self.is_running() || outcomes.any(|outcome| self.is_unsaved(outcome))
     }
 
     /// Why the outcome is not the answer to the question as it now stands, if it is not.
@@ -121,6 +135,24 @@ impl State {
             return Some("The table has changed");
         }
         (!self.form.asks(&outcome.request)).then_some("The question or its settings have changed")
+    }
+
+    fn show(&mut self, outcome: Rc<Outcome>) {
+        self.run = Run::Idle;
+        self.announcement = outcome.finished.document.verdict.headline.clone();
+        self.export_problem = None;
+        self.previous.take_if(|previous| previous.id == outcome.id);
+        let replaced = self.outcome.replace(outcome);
+        // A saved analysis can be opened again, so it does not push out a result that cannot.
+        let is_on_disk = |old: &Outcome| matches!(old.origin, Origin::Saved { .. });
+        let keeps_previous = replaced.as_deref().is_some_and(is_on_disk)
+            && self
+                .previous
+                .as_ref()
+                .is_some_and(|previous| self.is_unsaved(previous));
+        if !keeps_previous {
+            self.previous = replaced;
+        }
     }
 
     fn load(&mut self, data: Rc<Data>) {
@@ -184,20 +216,12 @@ impl Reducible for State {
                 why: Failure::Error(message),
                 ..
             } => state.run = Run::Failed(message),
-            Action::Shown(outcome) => {
-                state.run = Run::Idle;
-                state.announcement = outcome.finished.document.verdict.headline.clone();
-                state.previous = state.outcome.replace(outcome);
+            Action::Shown(outcome) => state.show(outcome),
+            Action::Exported(Ok(whole)) => {
+                state.saved.extend(whole);
                 state.export_problem = None;
             }
-            Action::Exported(exported) => {
-                if exported == Ok(true) {
-                    state
-                        .saved
-                        .extend(state.outcome.as_ref().map(|outcome| outcome.id));
-                }
-                state.export_problem = exported.err();
-            }
+            Action::Exported(Err(message)) => state.export_problem = Some(message),
         }
         self
     }

@@ -3,13 +3,14 @@
 
 use std::ops::Range;
 
-use js_sys::{Array, Object, Uint8Array};
+use js_sys::Array;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::JsValue;
 use web_sys::File;
 
 use super::recordings::{Choices, Given};
+use super::wire::Bytes;
 use crate::analysis::Request;
 use crate::analysis::saved::Agreement;
 use crate::report::document::{Cell, Document};
@@ -189,15 +190,6 @@ pub struct PlanView {
     pub kind: Option<Kind>,
     pub features: usize,
     pub set_aside: usize,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Bytes(#[serde(with = "preserve")] pub Uint8Array);
-
-impl PartialEq for Bytes {
-    fn eq(&self, other: &Self) -> bool {
-        Object::is(&self.0, &other.0)
-    }
 }
 
 /// A whole result, which the page holds unread so that it outlives the worker.

@@ -2,14 +2,16 @@
 //!
 //! One long-lived table worker reads the table, runs the stage logic and keeps the result. For each
 //! run the page also starts one compute worker per core and hands their ports to the table worker.
-//! The page only draws: it uses [`client`] and [`message`], which call nothing in the engine.
+//! The page only draws: it uses the public modules, which call nothing in the engine.
 
 pub mod client;
 pub mod message;
 pub mod recordings;
 
 mod compute;
+mod files;
 mod pool;
+mod recording_views;
 mod result_views;
 mod session;
 mod table_views;
@@ -21,6 +23,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessagePort};
 
 use message::{Call, Event};
+pub use wire::Bytes;
 use wire::{from_js, to_js};
 
 /// Acts on a message from the page. A port makes this a compute worker.

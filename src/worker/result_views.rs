@@ -5,9 +5,9 @@ use std::ops::Range;
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 
-use super::message::{Archive, Bytes, Export, Finished, Opened, Rows};
+use super::message::{Archive, Export, Finished, Opened, Rows};
 use super::table_views::within;
-use super::wire::{decode, encode};
+use super::wire::{Bytes, decode, encode};
 use crate::analysis::Analysis;
 use crate::analysis::saved::{Agreement, Fingerprint, Saved};
 use crate::report::document::{Block, DataTable, Document};

@@ -4,14 +4,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures::future::{AbortHandle, abortable};
-use js_sys::{Array, Uint8Array};
+use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{File, FileReaderSync};
 
-use super::message::{Call, Command, Event, Input, Inputs, Overview};
+use super::files::{read_file, sources};
+use super::message::{Call, Command, Event, Inputs, Overview};
 use super::pool::WorkerPool;
-use super::recordings::{Choices, Given, Held};
+use super::recording_views::RecordingViews;
+use super::recordings::{Choices, Given};
 use super::result_views::{Kept, finish, open_saved, parse_saved};
 use super::table_views::TableViews;
 use super::tell_page;
@@ -19,13 +20,12 @@ use super::wire::to_js;
 use crate::analysis::saved::Fingerprint;
 use crate::analysis::{self, Request};
 use crate::report::draw;
-use crate::stats::random::DEFAULT_SEED;
-use crate::table::{self, ReadError, ReadOptions, Source};
+use crate::table::{self, ReadError, ReadOptions};
 
 #[derive(Default)]
 struct Session {
     table: Option<TableViews>,
-    recordings: Option<Held>,
+    recordings: Option<RecordingViews>,
     result: Option<Kept>,
     run: Option<AbortHandle>,
 }
@@ -155,7 +155,7 @@ impl Session {
 
     fn measure(&mut self, id: u32, given: Given, choices: Choices, ports: &Array) {
         self.spawn(ports, async move |pool| {
-            let view = Held::measure(&pool, &given, choices.settings)
+            let view = RecordingViews::measure(&pool, &given, choices.settings)
                 .await
                 .map(|held| {
                     SESSION.with_borrow_mut(|session| {
@@ -173,37 +173,5 @@ impl Session {
         let (run, handle) = abortable(work(pool));
         self.run = Some(handle);
         spawn_local(async { run.await.unwrap_or_default() });
-    }
-}
-
-fn sources(inputs: &Inputs) -> Result<(Source, Option<Source>), ReadError> {
-    let source = |input: &Input| match input {
-        Input::File(file) => read_file(file),
-        Input::Example(example) => Ok(Source {
-            name: input.name(),
-            bytes: example.csv(DEFAULT_SEED).into_bytes(),
-        }),
-    };
-    Ok((
-        source(&inputs.main)?,
-        inputs.joined.as_ref().map(source).transpose()?,
-    ))
-}
-
-fn read_file(file: &File) -> Result<Source, ReadError> {
-    table::check_size(&file.name(), file.size() as u64)?;
-    read_bytes(file)
-}
-
-pub fn read_bytes(file: &File) -> Result<Source, ReadError> {
-    let name = file.name();
-    match FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file)) {
-        Ok(buffer) => Ok(Source {
-            name,
-            bytes: Uint8Array::new(&buffer).to_vec(),
-        }),
-        Err(_) => Err(ReadError::new(format!(
-            "“{name}” could not be opened. It may be a folder, or have changed since you chose it. Choose the file again."
-        ))),
     }
 }

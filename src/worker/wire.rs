@@ -1,10 +1,21 @@
 //! How values cross between threads: messages as JavaScript values, and bulk data as postcard bytes
 //! in a typed array, which is many times faster for numbers.
 
-use js_sys::Uint8Array;
-use serde::Serialize;
+use js_sys::{Object, Uint8Array};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::preserve;
 use wasm_bindgen::JsValue;
+
+/// Bytes that stay outside WebAssembly's memory. Only the same array is equal.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Bytes(#[serde(with = "preserve")] pub Uint8Array);
+
+impl PartialEq for Bytes {
+    fn eq(&self, other: &Self) -> bool {
+        Object::is(&self.0, &other.0)
+    }
+}
 
 pub fn to_js(message: &impl Serialize) -> JsValue {
     serde_wasm_bindgen::to_value(message).expect("a message can be written")

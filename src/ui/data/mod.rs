@@ -1,6 +1,5 @@
 //! Step 1: getting a table in, and showing how it was read.
 
-mod intake;
 mod options;
 mod preview;
 
@@ -9,15 +8,14 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::controls::{Fold, problem, quiet, small_button, step};
+use super::intake::{FileButton, use_drop_and_paste};
 use super::model::{Model, use_model};
 use super::recordings;
 use super::state::{Action, Data, Refusal};
-use crate::report::format::{count, counted};
+use crate::phrases::{count, counted};
 use crate::simulate::Example;
 use crate::table::{Choice, Kind, Notice, ReadOptions};
 use crate::worker::message::{Input, Inputs, Overview};
-pub use intake::FileButton;
-use intake::use_drop_and_paste;
 use preview::Preview;
 
 /// Notices past these are folded away.
@@ -30,18 +28,7 @@ pub fn DataStep() -> Html {
     let state = &model.state;
     let content = html! {
         <>
-            <div class={classes!("source", state.data.is_none().then_some("empty"), is_dragging.then_some("dragging"))}>
-                <div class="stack">
-                    if let Some(data) = &state.data {
-                        {heading(data)}
-                    } else {
-                        <p class="file-name">{"Drop your table here, or paste its cells"}</p>
-                        {quiet("One row per patient. CSV, Excel, OpenDocument or SPSS; or a saved analysis, or a zip of balance recordings.")}
-                    }
-                </div>
-                <FileButton label={if state.data.is_some() { "Choose another file" } else { "Choose a file" }}
-                    primary={state.data.is_none()} multiple=true on_files={model.callback(Model::open_files)} />
-            </div>
+            {source(&model, is_dragging)}
             if let Some(refused) = &state.refusal {
                 {refusal(&model, refused)}
             }
@@ -58,6 +45,36 @@ pub fn DataStep() -> Html {
         </>
     };
     step(1, "Data", Ok(content))
+}
+
+/// The open table's name, or else the place to drop one.
+fn source(model: &Model, is_dragging: bool) -> Html {
+    let is_empty = model.state.data.is_none();
+    let class = classes!(
+        "source",
+        is_empty.then_some("empty"),
+        is_dragging.then_some("dragging")
+    );
+    let label = if is_empty {
+        "Choose a file"
+    } else {
+        "Choose another file"
+    };
+    let on_files = model.callback(Model::open_files);
+    html! {
+        <div {class}>
+            <div class="stack">
+                if let Some(data) = &model.state.data {
+                    {heading(data)}
+                } else {
+                    <p class="file-name">{"Drop your table here, or paste its cells"}</p>
+                    {quiet("One row per patient. CSV, Excel, OpenDocument or SPSS; or a saved \
+                            analysis, or a zip of balance recordings.")}
+                }
+            </div>
+            <FileButton {label} primary={is_empty} multiple=true {on_files} />
+        </div>
+    }
 }
 
 fn heading(data: &Data) -> Html {
@@ -97,14 +114,16 @@ fn shape(overview: &Overview) -> String {
 
 fn table(model: &Model, data: &Rc<Data>) -> Html {
     let reading = &data.overview.reading;
-    let notices = |notices: &[Notice]| -> Html {
-        notices.iter().map(|notice| html! {
-            <div class={classes!("note", "row", "spread", notice.warning.is_some().then_some("caution"))}>
+    let notice = |notice: &Notice| {
+        let caution = notice.warning.is_some().then_some("caution");
+        html! {
+            <div class={classes!("note", "row", "spread", caution)}>
                 <p>{&notice.text}</p>
                 {choices(model, &data.inputs, &notice.choices)}
             </div>
-        }).collect()
+        }
     };
+    let notices = |notices: &[Notice]| -> Html { notices.iter().map(notice).collect() };
     let (open, folded) = reading
         .notices
         .split_at(reading.notices.len().min(OPEN_NOTICES));
@@ -145,7 +164,9 @@ fn refusal(model: &Model, Refusal { error, attempt }: &Refusal) -> Html {
         <>
             if let Some((inputs, options)) = attempt {
                 {choices(model, inputs, &error.choices)}
-                <Fold title="Say how to read it">{options::layouts(model, inputs, options, None)}</Fold>
+                <Fold title="Say how to read it">
+                    {options::layouts(model, inputs, options, None)}
+                </Fold>
             }
             if let Some(data) = &model.state.data {
                 <div><button class="link" onclick={dismiss}>
@@ -173,5 +194,10 @@ fn examples(model: &Model) -> Html {
             </button>
         }
     };
-    html! { <div class="examples">{ for Example::ALL.into_iter().map(card) }{recordings::example_card(model)}</div> }
+    html! {
+        <div class="examples">
+            { for Example::ALL.into_iter().map(card) }
+            {recordings::example_card(model)}
+        </div>
+    }
 }

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use web_sys::{File, HtmlInputElement};
+use web_sys::File;
 use yew::prelude::*;
 
-use super::intake::FileButton;
 use crate::table::{
     DecimalMark, Delimiter, FileOptions, FileReading, Header, MissingCode, ReadOptions, Reading,
 };
-use crate::ui::controls::{choice, quiet, small_button};
+use crate::ui::controls::{choice, quiet, small_button, typed};
+use crate::ui::intake::FileButton;
 use crate::ui::model::Model;
 use crate::ui::state::Data;
 use crate::worker::message::{Input, Inputs};
@@ -47,13 +47,7 @@ pub fn reread<T>(
 
 /// A text field that passes on its trimmed text when the user leaves it or presses Enter.
 fn text_field(label: &str, hint: &str, value: String, on_change: Callback<String>) -> Html {
-    let onchange = on_change.reform(|event: Event| {
-        event
-            .target_unchecked_into::<HtmlInputElement>()
-            .value()
-            .trim()
-            .to_owned()
-    });
+    let onchange = on_change.reform(|event: Event| typed(&event).trim().to_owned());
     html! {
         <div class="field">
             <label class="field">

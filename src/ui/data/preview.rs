@@ -6,7 +6,8 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::options::reread;
-use crate::report::format::{count, number};
+use crate::phrases::count;
+use crate::report::format::number;
 use crate::table::{ColumnSummary, Kind};
 use crate::ui::controls::{Select, problem, search_box};
 use crate::ui::model::{Model, use_answer, use_model};
@@ -21,7 +22,7 @@ const ROWS_IN_VIEW: usize = 6;
 /// Enough for the page's greatest width.
 const COLUMNS_IN_VIEW: usize = 9;
 /// The window moves by this many rows and columns at a time, and reaches as far out of view.
-const STRIDE: (usize, usize) = (8, 3);
+const STRIDE: (usize, usize) = (4, 2);
 /// Firefox lays out nothing much larger, so past this a pixel of scrolling stands for several.
 const MAX_EXTENT_PX: usize = 15_000_000;
 
@@ -133,7 +134,7 @@ pub fn Preview(PreviewProps { data }: &PreviewProps) -> Html {
                 across.offset(window.first_column, skipped_x),
                 LABEL_PX + window.columns.len() * COLUMN_PX
             );
-            html! { <table {style}>{cells(&model, data, &window)}</table> }
+            html! { <table {style}>{head(&model, data, &window)}<Body {window} /></table> }
         }
     };
     let style = format!(
@@ -163,40 +164,50 @@ pub fn Preview(PreviewProps { data }: &PreviewProps) -> Html {
     }
 }
 
-fn cells(model: &Model, data: &Data, window: &Window) -> Html {
-    let align = |column: &ColumnSummary| (column.kind == Kind::Number).then_some("number");
-    let head = window.columns.iter().map(|column| html! {
-        <th key={column.name.clone()} scope="col" class={align(column)} title={describe(column)}>
-            <div>{&column.name}</div>
-            {kind_select(model, data, column)}
-        </th>
-    });
-    let row = |(index, row): (usize, &WindowRow)| {
-        let cells = row
-            .cells
-            .iter()
-            .zip(&window.columns)
-            .map(|((text, is_missing), column)| {
-                let shown = match (is_missing, text.trim().is_empty()) {
-                    (true, true) => "missing".into(),
-                    (true, false) => format!("missing ({text})"),
-                    (false, _) => text.clone(),
-                };
-                let class = classes!(align(column), is_missing.then_some("missing"));
-                html! { <td {class} title={text.clone()}>{shown}</td> }
-            });
-        let key = window.first_row + index;
-        html! { <tr {key}><th scope="row">{&row.label}</th>{ for cells }</tr> }
+fn align(column: &ColumnSummary) -> Option<&'static str> {
+    (column.kind == Kind::Number).then_some("number")
+}
+
+fn head(model: &Model, data: &Data, window: &Window) -> Html {
+    let heading = |column: &ColumnSummary| {
+        html! {
+            <th key={column.name.clone()} scope="col" class={align(column)}
+                title={describe(column)}>
+                <div>{&column.name}</div>
+                {kind_select(model, data, column)}
+            </th>
+        }
     };
     html! {
-        <>
-            <thead><tr>
-                <th key="" scope="col" style={format!("width:{LABEL_PX}px")}>{"Row"}</th>
-                { for head }
-            </tr></thead>
-            <tbody>{ for window.rows.iter().enumerate().map(row) }</tbody>
-        </>
+        <thead><tr>
+            <th key="" scope="col" style={format!("width:{LABEL_PX}px")}>{"Row"}</th>
+            { for window.columns.iter().map(heading) }
+        </tr></thead>
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct BodyProps {
+    window: Rc<Window>,
+}
+
+/// A component, so that its many cells are not built again whenever the page's state changes.
+#[component]
+fn Body(BodyProps { window }: &BodyProps) -> Html {
+    let cell = |((text, is_missing), column): (&(String, bool), &ColumnSummary)| {
+        let shown = match (is_missing, text.trim().is_empty()) {
+            (true, true) => "missing".into(),
+            (true, false) => format!("missing ({text})"),
+            (false, _) => text.clone(),
+        };
+        let class = classes!(align(column), is_missing.then_some("missing"));
+        html! { <td {class} title={text.clone()}>{shown}</td> }
+    };
+    let row = |(key, row): (usize, &WindowRow)| {
+        let cells = row.cells.iter().zip(&window.columns).map(cell);
+        html! { <tr {key}><th scope="row">{&row.label}</th>{ for cells }</tr> }
+    };
+    html! { <tbody>{ for (window.first_row..).zip(&window.rows).map(row) }</tbody> }
 }
 
 fn describe(column: &ColumnSummary) -> String {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::report::format::counted;
+use crate::phrases::counted;
 use crate::study::SetAside;
 use crate::ui::controls::{Fold, quiet, search_box, small_button};
 use crate::ui::model::use_model;

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::picker::ColumnPicker;
-use crate::report::format::{count, list};
+use crate::phrases::{count, list};
 use crate::study::{Plan, Repeats, Roles, StratumBalance, Visit};
 use crate::ui::controls::{Fold, choice, tick};
 use crate::ui::model::Model;
@@ -13,7 +13,8 @@ use crate::worker::message::Purpose;
 const NUMBERED_VISITS: usize = 20;
 const SUBJECT_HINT: &str = "Rows that share an identifier are one patient's visits. \
     Patients who are in both groups are analysed as pairs.";
-const CONFOUNDER_HINT: &str = "Such as site, sex or age. Patients are then compared only with others like them (within strata).";
+const CONFOUNDER_HINT: &str = "Such as site, sex or age. Patients are then compared only with \
+                               others like them (within strata).";
 
 pub fn gist(roles: &Roles) -> String {
     let parts = [
@@ -57,7 +58,9 @@ pub fn view(model: &Model) -> Html {
             0 => ("Adjust for a confounder", CONFOUNDER_HINT),
             _ => ("And for", ""),
         };
-        html! { <ColumnPicker {label} {hint} purpose={Purpose::Any} none="None" {column} {on_pick} /> }
+        html! {
+            <ColumnPicker {label} {hint} purpose={Purpose::Any} none="None" {column} {on_pick} />
+        }
     };
     html! {
         <div class="questions">
@@ -121,6 +124,7 @@ pub fn balance(plan: &Plan) -> Html {
             </tr>
         }
     };
+    let heading = |name: &str| html! { <th scope="col" class="number">{name}</th> };
     let mut names: Vec<_> = plan
         .groups
         .iter()
@@ -137,7 +141,7 @@ pub fn balance(plan: &Plan) -> Html {
                     <table>
                         <thead><tr>
                             <th scope="col">{"Stratum"}</th>
-                            { for names.into_iter().map(|name| html! { <th scope="col" class="number">{name}</th> }) }
+                            { for names.into_iter().map(heading) }
                         </tr></thead>
                         <tbody>{ for plan.account.balance.iter().map(row) }</tbody>
                     </table>

@@ -8,11 +8,9 @@ mod target;
 
 use std::rc::Rc;
 
-use wasm_bindgen::JsCast;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::controls::{Fold, cautions, list, problem, quiet, step};
+use super::controls::{Fold, cautions, list, problem, quiet, report_invalid_field, step};
 use super::form::Which;
 use super::model::{Model, use_answer, use_model};
 use super::state::Data;
@@ -22,17 +20,23 @@ use columns::ColumnLists;
 #[component]
 pub fn QuestionStep() -> Html {
     let model = use_model();
-    let content = model.state.data.as_ref().map(|data| html! {
-        <fieldset class="stack" disabled={!model.state.reading.is_empty()}>
-            <div class="questions" key={data.overview.names_checksum}>
-                <Card which={Which::Compare} data={Rc::clone(data)} />
-                <Card which={Which::Rank} data={Rc::clone(data)} />
-            </div>
-            <div class="folds" key="folds">
-                <Fold title="Study design" gist={design::gist(&model.state.form.roles)}>{design::view(&model)}</Fold>
-                <Fold title="Settings" gist={settings::gist(&model.state.form)}>{settings::view(&model)}</Fold>
-            </div>
-        </fieldset>
+    let content = model.state.data.as_ref().map(|data| {
+        html! {
+            <fieldset class="stack" disabled={!model.state.reading.is_empty()}>
+                <div class="questions" key={data.overview.names_checksum}>
+                    <Card which={Which::Compare} data={Rc::clone(data)} />
+                    <Card which={Which::Rank} data={Rc::clone(data)} />
+                </div>
+                <div class="folds" key="folds">
+                    <Fold title="Study design" gist={design::gist(&model.state.form.roles)}>
+                        {design::view(&model)}
+                    </Fold>
+                    <Fold title="Settings" gist={settings::gist(&model.state.form)}>
+                        {settings::view(&model)}
+                    </Fold>
+                </div>
+            </fieldset>
+        }
     });
     step(
         2,
@@ -45,15 +49,6 @@ pub fn QuestionStep() -> Html {
 struct CardProps {
     which: Which,
     data: Rc<Data>,
-}
-
-/// Points at the first field that holds something unusable, and says whether there is one.
-pub fn report_invalid_field() -> bool {
-    let invalid = super::document()
-        .query_selector("input:invalid")
-        .ok()
-        .flatten();
-    invalid.is_some_and(|input| !input.unchecked_into::<HtmlInputElement>().report_validity())
 }
 
 #[component]

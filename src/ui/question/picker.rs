@@ -46,7 +46,8 @@ pub fn ColumnPicker(props: &PickerProps) -> Html {
         .reform(move |index: usize| names[index].clone());
     html! {
         <div class="field">
-            <Select label={&props.label} hint={&props.hint} {options} {rest} {selected} {on_select} />
+            <Select label={&props.label} hint={&props.hint}
+                {options} {rest} {selected} {on_select} />
             if columns.is_some_and(|columns| columns.needs_search) {
                 {search_box("Not listed? Search by name", &search)}
             }

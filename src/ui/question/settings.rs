@@ -29,7 +29,8 @@ pub fn view(model: &Model) -> Html {
     });
     let seed = whole_number(
         "Seed",
-        "The same table, settings and seed always give the same result. Do not try seeds in search of a smaller p-value.",
+        "The same table, settings and seed always give the same result. Do not try seeds in search \
+         of a smaller p-value.",
         0..=u32::MAX as usize,
         model.state.form.seed as usize,
         model.edit(|form, seed| form.seed = seed as u32),
@@ -96,6 +97,8 @@ fn comparison(model: &Model) -> Html {
                 on_change,
             )
         });
+    let set_published =
+        model.edit(|form, on: bool| form.compare.as_published = on.then(PublishedSearch::default));
     let searches = [
         (PublishedSearch::Bayesian, "Bayesian optimisation"),
         (PublishedSearch::Grid, "Every setting of the grid"),
@@ -112,7 +115,8 @@ fn comparison(model: &Model) -> Html {
             <div class="stack">{ for secondary }</div>
             {whole_number(
                 "Permutations for the comparison",
-                "How often the group labels are shuffled to learn what chance alone gives. More give a finer p-value.",
+                "How often the group labels are shuffled to learn what chance alone gives. More \
+                 give a finer p-value.",
                 compare::PERMUTATIONS,
                 settings.permutations,
                 model.edit(|form, count| form.compare.permutations = count),
@@ -125,9 +129,10 @@ fn comparison(model: &Model) -> Html {
             )}
             {tick(
                 "Also run ts-AUC as published",
-                "For reproducing the literature. Its p-value gives too many false positives, so it is never the verdict.",
+                "For reproducing the literature. Its p-value gives too many false positives, so it \
+                 is never the verdict.",
                 settings.as_published.is_some(),
-                model.edit(|form, on: bool| form.compare.as_published = on.then(PublishedSearch::default)),
+                set_published,
             )}
             if settings.as_published.is_some() {
                 {choice(

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::picker::ColumnPicker;
-use crate::report::format::{count, counted};
+use crate::phrases::{count, counted};
 use crate::study::{GroupChoice, Level, OutcomeChoice, OutcomeKind, Plan};
 use crate::table::Kind;
 use crate::ui::controls::{NumberField, choice};

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::analysis::sway::Trials;
+use crate::analysis::sway::{Columns, Settings, Trials};
 use crate::posture::DEFAULT_WINDOW;
 use crate::recordings::{LengthUnit, Signal, TimeUnit};
-use crate::ui::controls::{NumberField, choice, quiet, tick};
-use crate::ui::question::report_invalid_field;
+use crate::ui::controls::{
+    NumberField, choice, quiet, report_invalid_field, small_button, tick, typed,
+};
 use crate::worker::recordings::{Choices, View};
 
 /// Choices as the user has left them. Those that go together wait for a button.
@@ -52,7 +52,9 @@ impl Editor {
         html! {
             <div class="row">
                 <button {onclick}>{"Apply"}</button>
-                if *self.draft != self.applied { {quiet("These changes are not in the table yet.")} }
+                if *self.draft != self.applied {
+                    {quiet("These changes are not in the table yet.")}
+                }
             </div>
         }
     }
@@ -134,133 +136,255 @@ pub fn question(editor: &Editor, view: &View) -> Html {
             choose,
         )
     };
+    let group = named(
+        "Groups from",
+        "One only, or the rest would be features.",
+        "None",
+        &groups,
+        columns.group.as_ref(),
+        editor.at_once(|c, name: Option<String>| {
+            c.design.labelling.group = Some(name.unwrap_or_default())
+        }),
+    );
     html! {
         <div class="fields">
-            if !groups.is_empty() {
-                {named("Groups from", "One only, or the rest would be features.", "None", &groups, columns.group.as_ref(),
-                    editor.at_once(|c, name: Option<String>| c.design.labelling.group = Some(name.unwrap_or_default())))}
-            }
+            if !groups.is_empty() { {group} }
             { for columns.conditions.iter().map(condition) }
         </div>
     }
 }
 
 pub fn signal(editor: &Editor, view: &View) -> Html {
-    let (mapping, processing) = (
-        &editor.draft.settings.mapping,
-        editor.draft.settings.processing,
-    );
-    // A column goes by its number unless its name is its own.
-    let headings: Vec<String> = (view.headings.iter().zip(1..))
-        .map(
-            |(name, number)| match view.headings.iter().filter(|other| *other == name).count() {
-                1 if !name.is_empty() => name.clone(),
-                _ => format!("{number}"),
-            },
-        )
-        .collect();
-    let part = |(at, label): (usize, &&str)| {
-        let choose = editor.later(move |c, name: Option<String>| {
-            c.settings.mapping.columns[at] = name.unwrap_or_default()
-        });
-        named(
-            label,
-            "",
-            "Choose a column",
-            &headings,
-            mapping.columns.get(at),
-            choose,
-        )
-    };
-    let set_signal = editor.later(|choices, at: Option<usize>| {
-        let mapping = &mut choices.settings.mapping;
-        mapping.signal = at.map(|at| Signal::ALL[at]);
-        mapping.columns =
-            vec![String::new(); mapping.signal.map_or(0, |signal| signal.parts().len())];
-    });
     html! {
         <>
-            <div class="fields">
-                {optional("The files hold", "", "Automatic", &Signal::ALL.map(|s| s.name().into()), mapping.signal.map(|s| s as usize), set_signal)}
-                { for mapping.signal.iter().flat_map(|signal| signal.parts()).enumerate().map(part) }
-                {named("Time column", "", "Automatic", &headings, mapping.time.as_ref(), editor.later(|c, name| c.settings.mapping.time = name))}
-                {optional("Unit of time", "", "Automatic", &TimeUnit::ALL.map(|u| u.symbol().into()), mapping.time_unit.map(|u| u as usize),
-                    editor.later(|c, at: Option<usize>| c.settings.mapping.time_unit = at.map(|at| TimeUnit::ALL[at])))}
-                {optional("Unit of length", "Of positions, or of a moment’s lever.", "Automatic", &LengthUnit::ALL.map(|u| u.symbol().into()), mapping.length_unit.map(|u| u as usize),
-                    editor.later(|c, at: Option<usize>| c.settings.mapping.length_unit = at.map(|at| LengthUnit::ALL[at])))}
-            </div>
-            {tick("Swap sideways and front-back", "For people who stood across the plate.", mapping.swap_axes, editor.later(|c, is| c.settings.mapping.swap_axes = is))}
-            {tick("Reverse the sideways axis", "Right should be positive. Only MaxX and MinX change.", mapping.reverse[0], editor.later(|c, is| c.settings.mapping.reverse[0] = is))}
-            {tick("Reverse the front-back axis", "Forward should be positive. Only MaxY and MinY change.", mapping.reverse[1], editor.later(|c, is| c.settings.mapping.reverse[1] = is))}
-            <div class="fields">
-                <NumberField label="Sampling rate (Hz)" hint="For files without times." if_empty="From the times" value={mapping.rate}
-                    on_change={editor.later(|c, rate| c.settings.mapping.rate = rate)} />
-                <NumberField label="Surface’s z (cm)" hint="Seen from the origin of a plate’s moments." value={mapping.surface_z}
-                    on_change={editor.later(|c, z: Option<f64>| c.settings.mapping.surface_z = z.unwrap_or_default())} />
-                <NumberField label="Resampling window (s)" hint="A wider one lowers velocity and acceleration." value={processing.window}
-                    on_change={editor.later(|c, window: Option<f64>| c.settings.processing.window = window.unwrap_or(DEFAULT_WINDOW))} />
-                <NumberField label="Crop to (s)" if_empty="Whole recording" value={processing.crop}
-                    on_change={editor.later(|c, crop| c.settings.processing.crop = crop)} />
-            </div>
+            <div class="fields">{signal_columns(editor, &view.headings)}{units(editor)}</div>
+            {axes(editor)}
+            {processing(editor)}
             {editor.button()}
             {quiet(view.processing.clone())}
         </>
     }
 }
 
-pub fn design(editor: &Editor, view: &View) -> Html {
-    let (design, columns) = (&editor.draft.design, &view.columns);
-    let (labelling, shape) = (&design.labelling, &design.shape);
-    let in_force: Vec<String> = columns
-        .conditions
+fn signal_columns(editor: &Editor, headings: &[String]) -> Html {
+    let mapping = &editor.draft.settings.mapping;
+    // A column goes by its number unless its name is its own.
+    let heading = |(name, number): (&String, usize)| match headings
         .iter()
-        .map(|(name, _)| name.clone())
-        .collect();
-    let conditions = labelling.conditions.clone().unwrap_or(in_force);
-    let people: Vec<String> = labelling
-        .subject
-        .iter()
-        .chain(&columns.unused)
-        .cloned()
-        .collect();
-    let trials = [
-        (Trials::Common, "Mean of as many as all have".into()),
-        (Trials::First(1), "The first alone".into()),
-    ]
-    .into_iter()
-    .chain((2..=6).map(|count| (Trials::First(count), format!("Mean of the first {count}"))))
-    .chain([(Trials::Each, "A row for each".into())]);
-    let oninput = editor.later(|choices, event: InputEvent| {
-        let typed = event.target_unchecked_into::<HtmlInputElement>().value();
-        // The columns that were chosen came from the old reading of the names.
-        (choices.design.labelling, choices.design.only) = Default::default();
-        choices.design.labelling.pattern = Some(typed).filter(|typed| !typed.is_empty());
-    });
-    let set_conditions = editor.at_once(|choices, names: Vec<String>| {
-        choices.design.only.retain(|only| names.contains(&only.0));
-        choices.design.labelling.conditions = Some(names);
-    });
+        .filter(|other| *other == name)
+        .count()
+    {
+        1 if !name.is_empty() => name.clone(),
+        _ => number.to_string(),
+    };
+    let headings: Vec<String> = headings.iter().zip(1..).map(heading).collect();
+    let signal = optional(
+        "The files hold",
+        "",
+        "Automatic",
+        &Signal::ALL.map(|signal| signal.name().into()),
+        mapping.signal.map(|signal| signal as usize),
+        editor.later(|choices, at: Option<usize>| {
+            let mapping = &mut choices.settings.mapping;
+            mapping.signal = at.map(|at| Signal::ALL[at]);
+            let parts = mapping.signal.map_or(0, |signal| signal.parts().len());
+            mapping.columns = vec![String::new(); parts];
+        }),
+    );
+    let part = |(at, label): (usize, &&str)| {
+        let choose = editor.later(move |c, name: Option<String>| {
+            c.settings.mapping.columns[at] = name.unwrap_or_default()
+        });
+        let current = mapping.columns.get(at);
+        named(label, "", "Choose a column", &headings, current, choose)
+    };
+    let parts = mapping.signal.iter().flat_map(|signal| signal.parts());
+    let set_time = editor.later(|c, name| c.settings.mapping.time = name);
     html! {
         <>
-            <div class="fields">
-                {choice("Repeated trials", "Means are always of equal numbers.", trials, &shape.trials, editor.at_once(|c, trials| c.design.shape.trials = trials))}
-                if !people.is_empty() {
-                    {named("People from", "", "Automatic", &people, labelling.subject.as_ref(), editor.at_once(|c, name| c.design.labelling.subject = name))}
-                }
-                {several("Add a condition", "Its levels are never averaged together.", &conditions, &columns.unused, set_conditions)}
-                {several("Add a column to the table", "It is a feature unless you make it a stratum.", &labelling.keep, &columns.unused, editor.at_once(|c, names| c.design.labelling.keep = names))}
-            </div>
-            {tick("Put the conditions side by side", "One row for each person, to compare groups across all conditions in one test.", shape.wide, editor.at_once(|c, is| c.design.shape.wide = is))}
-            {tick("Add 12 further descriptors", "Path velocity, sway area per second, mean frequency and other classical measures.", shape.further, editor.at_once(|c, is| c.design.shape.further = is))}
-            {tick("Add the Romberg ratio", "Eyes closed over eyes open, for area and velocity.", shape.romberg, editor.at_once(|c, is| c.design.shape.romberg = is))}
-            <div class="field">
-                <label for="name-pattern">{"Pattern of the file names"}</label>
-                <input type="text" id="name-pattern" placeholder="Automatic" autocomplete="off" spellcheck="false"
-                    value={labelling.pattern.clone().unwrap_or_default()} {oninput} />
-                {quiet("Such as {group}/{subject}_{condition}_{trial}. A * stands for anything else.")}
-            </div>
+            {signal}
+            { for parts.enumerate().map(part) }
+            {named("Time column", "", "Automatic", &headings, mapping.time.as_ref(), set_time)}
+        </>
+    }
+}
+
+fn units(editor: &Editor) -> Html {
+    let mapping = &editor.draft.settings.mapping;
+    let time = optional(
+        "Unit of time",
+        "",
+        "Automatic",
+        &TimeUnit::ALL.map(|unit| unit.symbol().into()),
+        mapping.time_unit.map(|unit| unit as usize),
+        editor.later(|c, at: Option<usize>| {
+            c.settings.mapping.time_unit = at.map(|at| TimeUnit::ALL[at])
+        }),
+    );
+    let length = optional(
+        "Unit of length",
+        "Of positions, or of a moment’s lever.",
+        "Automatic",
+        &LengthUnit::ALL.map(|unit| unit.symbol().into()),
+        mapping.length_unit.map(|unit| unit as usize),
+        editor.later(|c, at: Option<usize>| {
+            c.settings.mapping.length_unit = at.map(|at| LengthUnit::ALL[at])
+        }),
+    );
+    Html::from_iter([time, length])
+}
+
+fn axes(editor: &Editor) -> Html {
+    let mapping = &editor.draft.settings.mapping;
+    Html::from_iter([
+        tick(
+            "Swap sideways and front-back",
+            "For people who stood across the plate.",
+            mapping.swap_axes,
+            editor.later(|c, is| c.settings.mapping.swap_axes = is),
+        ),
+        tick(
+            "Reverse the sideways axis",
+            "Right should be positive. Only MaxX and MinX change.",
+            mapping.reverse[0],
+            editor.later(|c, is| c.settings.mapping.reverse[0] = is),
+        ),
+        tick(
+            "Reverse the front-back axis",
+            "Forward should be positive. Only MaxY and MinY change.",
+            mapping.reverse[1],
+            editor.later(|c, is| c.settings.mapping.reverse[1] = is),
+        ),
+    ])
+}
+
+fn processing(editor: &Editor) -> Html {
+    let Settings {
+        mapping,
+        processing,
+    } = &editor.draft.settings;
+    let set_rate = editor.later(|c, rate| c.settings.mapping.rate = rate);
+    let set_z = editor.later(|c, z: Option<f64>| c.settings.mapping.surface_z = z.unwrap_or(0.0));
+    let set_window = editor.later(|c, window: Option<f64>| {
+        c.settings.processing.window = window.unwrap_or(DEFAULT_WINDOW)
+    });
+    let set_crop = editor.later(|c, crop| c.settings.processing.crop = crop);
+    html! {
+        <div class="fields">
+            <NumberField label="Sampling rate (Hz)" hint="For files without times."
+                if_empty="From the times" value={mapping.rate} on_change={set_rate} />
+            <NumberField label="Surface’s z (cm)" hint="Seen from the origin of a plate’s moments."
+                value={mapping.surface_z} on_change={set_z} />
+            <NumberField label="Resampling window (s)"
+                hint="A wider one lowers velocity and acceleration."
+                value={processing.window} on_change={set_window} />
+            <NumberField label="Crop to (s)" if_empty="Whole recording"
+                value={processing.crop} on_change={set_crop} />
+        </div>
+    }
+}
+
+pub fn design(editor: &Editor, view: &View) -> Html {
+    html! {
+        <>
+            <div class="fields">{trials(editor)}{labels(editor, &view.columns)}</div>
+            {features(editor)}
+            {name_pattern(editor)}
             {editor.button()}
         </>
+    }
+}
+
+fn trials(editor: &Editor) -> Html {
+    let means = (2..=6).map(|count| (Trials::First(count), format!("Mean of the first {count}")));
+    let options = [
+        (Trials::Common, "Mean of as many as all have".into()),
+        (Trials::First(1), "The first alone".into()),
+    ];
+    let each = [(Trials::Each, "A row for each".into())];
+    choice(
+        "Repeated trials",
+        "Means are always of equal numbers.",
+        options.into_iter().chain(means).chain(each),
+        &editor.draft.design.shape.trials,
+        editor.at_once(|c, trials| c.design.shape.trials = trials),
+    )
+}
+
+/// Which columns name the people and the conditions, and which others join the table.
+fn labels(editor: &Editor, columns: &Columns) -> Html {
+    let labelling = &editor.draft.design.labelling;
+    let people = labelling.subject.iter().chain(&columns.unused);
+    let people: Vec<String> = people.cloned().collect();
+    let set_people = editor.at_once(|c, name| c.design.labelling.subject = name);
+    let in_force = columns.conditions.iter().map(|(name, _)| name.clone());
+    let conditions = several(
+        "Add a condition",
+        "Its levels are never averaged together.",
+        &labelling.conditions.clone().unwrap_or(in_force.collect()),
+        &columns.unused,
+        editor.at_once(|choices, names: Vec<String>| {
+            choices.design.only.retain(|only| names.contains(&only.0));
+            choices.design.labelling.conditions = Some(names);
+        }),
+    );
+    let kept = several(
+        "Add a column to the table",
+        "It is a feature unless you make it a stratum.",
+        &labelling.keep,
+        &columns.unused,
+        editor.at_once(|c, names| c.design.labelling.keep = names),
+    );
+    let subject = labelling.subject.as_ref();
+    html! {
+        <>
+            if !people.is_empty() {
+                {named("People from", "", "Automatic", &people, subject, set_people)}
+            }
+            {conditions}
+            {kept}
+        </>
+    }
+}
+
+fn features(editor: &Editor) -> Html {
+    let shape = &editor.draft.design.shape;
+    Html::from_iter([
+        tick(
+            "Put the conditions side by side",
+            "One row for each person, to compare groups across all conditions in one test.",
+            shape.wide,
+            editor.at_once(|c, is| c.design.shape.wide = is),
+        ),
+        tick(
+            "Add 12 further descriptors",
+            "Path velocity, sway area per second, mean frequency and other classical measures.",
+            shape.further,
+            editor.at_once(|c, is| c.design.shape.further = is),
+        ),
+        tick(
+            "Add the Romberg ratio",
+            "Eyes closed over eyes open, for area and velocity.",
+            shape.romberg,
+            editor.at_once(|c, is| c.design.shape.romberg = is),
+        ),
+    ])
+}
+
+fn name_pattern(editor: &Editor) -> Html {
+    let value = editor.draft.design.labelling.pattern.clone();
+    let oninput = editor.later(|choices, event: InputEvent| {
+        // The columns that were chosen came from the old reading of the names.
+        (choices.design.labelling, choices.design.only) = Default::default();
+        choices.design.labelling.pattern = Some(typed(&event)).filter(|text| !text.is_empty());
+    });
+    html! {
+        <div class="field">
+            <label for="name-pattern">{"Pattern of the file names"}</label>
+            <input type="text" id="name-pattern" placeholder="Automatic" autocomplete="off"
+                spellcheck="false" value={value.unwrap_or_default()} {oninput} />
+            {quiet("Such as {group}/{subject}_{condition}_{trial}. A * stands for anything else.")}
+        </div>
     }
 }
 
@@ -283,7 +407,8 @@ fn several(
     });
     let remove = |name: &String| {
         let value = Some(name.clone());
-        html! { <button class="small" onclick={toggle.reform(move |_| value.clone())}>{format!("Remove “{name}”")}</button> }
+        let remove = toggle.reform(move |()| value.clone());
+        small_button(&format!("Remove “{name}”"), "", remove)
     };
     html! {
         <div class="field">

@@ -5,15 +5,15 @@ use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::Recordings;
 use crate::analysis::sway::{Fate, FileAccount};
+use crate::phrases::{count, counted};
 use crate::report::document::Figure;
-use crate::report::format::{count, counted};
 use crate::report::sway::flag;
-use crate::ui::controls::{Fold, Select, cautions, problem, quiet, tick};
+use crate::ui::controls::{Fold, Select, cautions, definitions, problem, quiet, tick};
 use crate::ui::download;
+use crate::ui::figure::FigureView;
 use crate::ui::model::{Model, use_answer, use_model};
-use crate::ui::results::FigureView;
+use crate::ui::state::Recordings;
 use crate::worker::message::Command;
 use crate::worker::recordings::Detail;
 
@@ -48,24 +48,65 @@ pub fn Viewer(ViewerProps { recordings, on_use }: &ViewerProps) -> Html {
             .unwrap_or(0)
     });
     let at = (*shown).min(files.len() - 1);
-    let go = |to: usize| {
-        let shown = shown.setter();
-        Callback::from(move |_: MouseEvent| shown.set(to))
-    };
+    let go = shown.setter().to_callback();
     let doubtful: Vec<usize> = (0..files.len())
         .filter(|&at| !doubts(&files[at]).is_empty())
         .collect();
-    let doubt = |&at: &usize| {
+    let file = &files[at];
+    let is_used = !recordings.choices.design.leave_out.contains(&file.name);
+    let name = file.name.clone();
+    let on_use = on_use.reform(move |is_used| (name.clone(), is_used));
+    html! {
+        <>
+            {files_to_check(files, &doubtful, &go)}
+            <Fold title="Each recording" open={!recordings.view.layouts.is_empty()}>
+                <div class="row">
+                    {navigation(files, &doubtful, at, &go)}
+                    if !file.labels.is_empty() { {tick("Use this recording", "", is_used, on_use)} }
+                </div>
+                {match &file.fate {
+                    Fate::Used => Html::default(),
+                    Fate::SubjectTable => quiet("This is the subject table."),
+                    Fate::Spare(why) | Fate::Unusable(why) => html! {
+                        <p class="note">{format!("Not in the table. {why}")}</p>
+                    },
+                }}
+                {cautions(&explanations(file))}
+                <Traces file={at} revision={recordings.id} />
+            </Fold>
+        </>
+    }
+}
+
+fn explanations(file: &FileAccount) -> Vec<String> {
+    file.flags.iter().map(|&one| flag(one).1).collect()
+}
+
+fn files_to_check(files: &[FileAccount], doubtful: &[usize], go: &Callback<usize>) -> Html {
+    let item = |&at: &usize| {
         let cause = match &files[at].fate {
             Fate::Unusable(why) => format!(" was left out. {why}"),
-            _ => files[at]
-                .flags
-                .iter()
-                .fold(":".into(), |all: String, &one| all + " " + &flag(one).1),
+            _ => format!(": {}", explanations(&files[at]).join(" ")),
         };
-        html! { <li><button class="link" onclick={go(at)}>{&files[at].name}</button>{cause}</li> }
+        let onclick = go.reform(move |_| at);
+        html! { <li><button class="link" {onclick}>{&files[at].name}</button>{cause}</li> }
     };
     let (open, folded) = doubtful.split_at(doubtful.len().min(OPEN_DOUBTS));
+    html! {
+        if !open.is_empty() {
+            <div class="note caution stack">
+                <ul>{ for open.iter().map(item) }</ul>
+                if !folded.is_empty() {
+                    <Fold title={format!("{} to check", counted(folded.len(), "more file"))}>
+                        <ul>{ for folded.iter().take(LISTED_DOUBTS).map(item) }</ul>
+                    </Fold>
+                }
+            </div>
+        }
+    }
+}
+
+fn navigation(files: &[FileAccount], doubtful: &[usize], at: usize, go: &Callback<usize>) -> Html {
     let first = at - at % MENU_FILES;
     let entry = |file: &FileAccount| {
         [&[file.name.as_str()][..], &doubts(file)]
@@ -73,52 +114,27 @@ pub fn Viewer(ViewerProps { recordings, on_use }: &ViewerProps) -> Html {
             .join(" · ")
     };
     let options: Vec<String> = files[first..].iter().take(MENU_FILES).map(entry).collect();
-    let on_select = shown
-        .setter()
-        .to_callback()
-        .reform(move |index| first + index);
+    let on_select = go.reform(move |index| first + index);
+    let button = |text: &str, label: Option<&'static str>, to: usize| {
+        let onclick = go.reform(move |_| to);
+        html! { <button class="small" aria-label={label} {onclick}>{text}</button> }
+    };
     let next_doubt = doubtful
         .iter()
         .find(|&&other| other > at)
         .or(doubtful.first());
-    let file = &files[at];
-    let name = file.name.clone();
-    let mut labels = file.labels.clone();
+    let mut labels = files[at].labels.clone();
     labels.retain(|label| !label.is_empty());
     html! {
         <>
-            if !open.is_empty() {
-                <div class="note caution stack">
-                    <ul>{ for open.iter().map(doubt) }</ul>
-                    if !folded.is_empty() {
-                        <Fold title={format!("{} to check", counted(folded.len(), "more file"))}>
-                            <ul>{ for folded.iter().take(LISTED_DOUBTS).map(doubt) }</ul>
-                        </Fold>
-                    }
-                </div>
-            }
-            <Fold title="Each recording" open={!recordings.view.layouts.is_empty()}>
-                <div class="row">
-                    <Select label="Recording" bare=true {options} selected={at - first} {on_select} />
-                    <button class="small" aria-label="Previous recording" onclick={go((at + files.len() - 1) % files.len())}>{"Previous"}</button>
-                    <button class="small" aria-label="Next recording" onclick={go((at + 1) % files.len())}>{"Next"}</button>
-                    if let Some(&next) = next_doubt { <button class="small" onclick={go(next)}>{"Next to check"}</button> }
-                    <span class="quiet" role="status">
-                        {format!("{} of {}", count(at + 1), count(files.len()))}
-                        if !labels.is_empty() { {format!(" · Subject {}", labels.join(" · "))} }
-                    </span>
-                    if !file.labels.is_empty() {
-                        {tick("Use this recording", "", !recordings.choices.design.leave_out.contains(&name), on_use.reform(move |is| (name.clone(), is)))}
-                    }
-                </div>
-                {match &file.fate {
-                    Fate::Used => Html::default(),
-                    Fate::SubjectTable => quiet("This is the subject table."),
-                    Fate::Spare(why) | Fate::Unusable(why) => html! { <p class="note">{format!("Not in the table. {why}")}</p> },
-                }}
-                {cautions(&Vec::from_iter(file.flags.iter().map(|&one| flag(one).1)))}
-                <Traces file={at} revision={recordings.id} />
-            </Fold>
+            <Select label="Recording" bare=true {options} selected={at - first} {on_select} />
+            {button("Previous", Some("Previous recording"), (at + files.len() - 1) % files.len())}
+            {button("Next", Some("Next recording"), (at + 1) % files.len())}
+            if let Some(&next) = next_doubt { {button("Next to check", None, next)} }
+            <span class="quiet" role="status">
+                {format!("{} of {}", count(at + 1), count(files.len()))}
+                if !labels.is_empty() { {format!(" · Subject {}", labels.join(" · "))} }
+            </span>
         </>
     }
 }
@@ -141,15 +157,17 @@ fn Traces(props: &TracesProps) -> Html {
                 .flat_map(|detail| detail.figures.iter().cloned().map(Rc::new)),
         )
     });
-    let figure = |figure: &Rc<Figure>| html! { <FigureView figure={Rc::clone(figure)} on_svg={save_svg(&model, figure)} /> };
-    let feature =
-        |(name, value): &(String, String)| html! { <div><dt>{name}</dt><dd>{value}</dd></div> };
+    let figure = |figure: &Rc<Figure>| {
+        html! { <FigureView figure={Rc::clone(figure)} on_svg={save_svg(&model, figure)} /> }
+    };
     html! {
         if let Some(Err(message)) = &answer {
             {problem(message, Html::default())}
         } else if let Some(detail) = detail.filter(|detail| !detail.features.is_empty()) {
-            <div class="traces" aria-busy={(detail.file != props.file).to_string()}>{ for figures.iter().map(figure) }</div>
-            <dl class="settings-used sway-features">{ for detail.features.iter().map(feature) }</dl>
+            <div class="traces" aria-busy={(detail.file != props.file).to_string()}>
+                { for figures.iter().map(figure) }
+            </div>
+            <dl class="settings-used sway-features">{definitions(&detail.features)}</dl>
         }
     }
 }

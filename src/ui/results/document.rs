@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::figure::FigureView;
 use super::table::TableView;
 use crate::report::document::{Block, Document, KeyFigure, Section};
-use crate::ui::controls::{Fold, cautions, list};
+use crate::ui::controls::{Fold, cautions, definitions, list};
+use crate::ui::figure::FigureView;
 use crate::ui::state::Outcome;
 
 /// `is_current` gives the verdict its id, by which scripts know that the analysis is complete.
@@ -28,7 +28,9 @@ pub fn summary(document: &Document, is_current: bool) -> Html {
                 <div id={is_current.then_some("verdict")} class="verdict stack">
                     <h3 class="headline">{&verdict.headline}</h3>
                     if !verdict.key_figures.is_empty() {
-                        <dl class="key-figures">{ for verdict.key_figures.iter().map(key_figure) }</dl>
+                        <dl class="key-figures">
+                            { for verdict.key_figures.iter().map(key_figure) }
+                        </dl>
                     }
                     { for verdict.details.iter().map(|text| html! { <p>{text}</p> }) }
                 </div>
@@ -85,12 +87,10 @@ fn block(block: &Block) -> Html {
 }
 
 pub fn settings(document: &Document) -> Html {
-    let setting =
-        |(name, value): &(String, String)| html! { <div><dt>{name}</dt><dd>{value}</dd></div> };
     html! {
         <section class="evidence stack">
             <h3>{"What made this result"}</h3>
-            <dl class="settings-used">{ for document.settings.iter().map(setting) }</dl>
+            <dl class="settings-used">{definitions(&document.settings)}</dl>
         </section>
     }
 }

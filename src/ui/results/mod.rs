@@ -1,8 +1,6 @@
 //! Step 3: the verdict, then the evidence, then the files to keep.
 
 mod document;
-mod figure;
-mod png;
 mod table;
 
 use std::mem;
@@ -18,7 +16,6 @@ use super::state::{Origin, Outcome, Run};
 use crate::analysis::Question;
 use crate::worker::message::Export;
 use document::Evidence;
-pub use figure::FigureView;
 
 #[component]
 pub fn ResultsStep() -> Html {
@@ -92,20 +89,19 @@ fn view(model: &Model, outcome: &Rc<Outcome>) -> Html {
             if let Some(change) = staleness {
                 <p class="note caution">
                     <strong>{"This is an earlier result. "}</strong>
-                    {format!("{change} since it was made. Run the analysis again to bring it up to date.")}
+                    {format!("{change} since it was made. Run the analysis again to bring it up to \
+                              date.")}
                 </p>
             }
             {provenance(model, outcome)}
             {document::summary(document, is_current)}
-            <div class="row">
-                <button class="primary" onclick={model.export(Export::Report).reform(drop)}>{"Save the report"}</button>
-                <button onclick={model.export(Export::Saved).reform(drop)}>{"Save the analysis"}</button>
-                {quiet("The report has every figure and table, and a methods paragraph. The analysis file lets anyone with the data repeat this result.")}
-            </div>
+            {saving(model)}
             if let Some(message) = &state.export_problem {
                 {problem(message, Html::default())}
             }
-            <div class="stack results"><Evidence key={outcome.id} outcome={Rc::clone(outcome)} /></div>
+            <div class="stack results">
+                <Evidence key={outcome.id} outcome={Rc::clone(outcome)} />
+            </div>
             if staleness.is_none() {
                 {size_study(model, outcome)}
             }
@@ -114,35 +110,57 @@ fn view(model: &Model, outcome: &Rc<Outcome>) -> Html {
     }
 }
 
+fn saving(model: &Model) -> Html {
+    let [report, saved] = [Export::Report, Export::Saved].map(|file| model.export(file));
+    html! {
+        <div class="row">
+            <button class="primary" onclick={report.reform(drop)}>{"Save the report"}</button>
+            <button onclick={saved.reform(drop)}>{"Save the analysis"}</button>
+            {quiet("The report has the figures, the tables that name no patient and a methods \
+                    paragraph. The analysis file lets anyone with the data repeat this result.")}
+        </div>
+    }
+}
+
 fn provenance(model: &Model, outcome: &Outcome) -> Html {
     match &outcome.origin {
         Origin::Computed(data) => html! {
             <>
                 if let Some(agreement) = &outcome.finished.agreement {
-                    <p id="agreement" class={classes!("note", (!agreement.same_results).then_some("problem"))}>{&agreement.message}</p>
+                    <p id="agreement"
+                        class={classes!("note", (!agreement.same_results).then_some("problem"))}>
+                        {&agreement.message}
+                    </p>
                 }
                 <p class="quiet">
                     {format!("{} · {} ", outcome.finished.document.title, data.inputs.main.name())}
-                    if data.inputs.main.is_simulated() { <span class="tag">{"Simulated data"}</span> }
+                    if data.inputs.main.is_simulated() {
+                        <span class="tag">{"Simulated data"}</span>
+                    }
                 </p>
             </>
         },
         Origin::Saved { name, text } => {
             let state = &model.state;
-            let other = state
-                .data
-                .as_ref()
-                .filter(|_| state.reading.is_empty() && state.run == Run::Idle);
+            let is_idle = state.reading.is_empty() && state.run == Run::Idle;
+            let mismatch = state.data.as_ref().filter(|_| is_idle).map(|data| {
+                let message = format!(
+                    "“{}” does not match the data that it was made from: the file is another one, \
+                     has changed, or lacks its second file.",
+                    data.inputs.main.name()
+                );
+                let repeat = model.repeat_on(&data.inputs, text, &outcome.request);
+                let button = small_button("Repeat it on this table anyway", "", repeat);
+                html! { <><p>{message}</p><div>{button}</div></> }
+            });
             html! {
                 <div class="note stack">
                     <p>
                         <strong>{format!("This is the saved analysis “{name}”. ")}</strong>
-                        {"Open its data in step 1 to repeat it, check that it agrees and see the figures of single patients."}
+                        {"Open its data in step 1 to repeat it, check that it agrees and see the \
+                          figures of single patients."}
                     </p>
-                    if let Some(data) = other {
-                        <p>{format!("“{}” does not match the data that it was made from: the file is another one, has changed, or lacks its second file.", data.inputs.main.name())}</p>
-                        <div>{small_button("Repeat it on this table anyway", "", model.repeat_on(&data.inputs, text, &outcome.request))}</div>
-                    }
+                    {mismatch}
                 </div>
             }
         }
@@ -165,8 +183,8 @@ fn size_study(model: &Model, outcome: &Outcome) -> Html {
     html! {
         <section class="evidence stack">
             <h3>{"Would a smaller study have found it?"}</h3>
-            <p>{"The size study repeats the tests on fewer and fewer patients of the larger group, and shows \
-                how often each is still significant. It takes much longer than the comparison."}</p>
+            <p>{"The size study repeats the tests on fewer and fewer patients, and shows how \
+                 often each is still significant. It takes much longer than the comparison."}</p>
             <div><button {onclick}>{"Run the size study"}</button></div>
         </section>
     }

@@ -2,14 +2,16 @@
 
 use yew::prelude::*;
 
+use crate::phrases::count;
 use crate::report::document::{Cell, DataTable};
-use crate::report::format::count;
 use crate::report::rows::Sort;
 use crate::ui::controls::{problem, quiet, search_box, small_button};
 use crate::ui::model::{use_answer, use_model};
 use crate::worker::message::{Command, Export, Rows};
 
 const PAGE_ROWS: usize = 20;
+/// A table with this many columns is set tighter.
+const DENSE_COLUMNS: usize = 10;
 /// Text this long may wrap anywhere, or one name could push the numbers out of view.
 const LONG_TEXT: usize = 24;
 
@@ -56,20 +58,22 @@ pub fn TableView(TableProps { table }: &TableProps) -> Html {
     };
     let answer = use_answer::<Rows>(Some(command), 0);
     let is_long = matches!(&answer, Some(Ok(rows)) if rows.total > PAGE_ROWS);
+    let save = model.export(Export::Csv(table.id.clone()));
     html! {
         <div class="result-table stack">
             <div class="row spread">
                 <h4>{&table.title}</h4>
                 <div class="row tools">
                     if is_long { {search_box("Search this table", &search)} }
-                    {small_button("Save CSV", &table.title, model.export(Export::Csv(table.id.clone())))}
+                    {small_button("Save CSV", &table.title, save)}
                 </div>
             </div>
             {answer.map(|answer| match answer {
                 Err(message) => problem(&message, Html::default()),
                 Ok(rows) => html! {
                     <>
-                        <div class="scroller" tabindex="0" role="group" aria-label={table.title.clone()}>
+                        <div class="scroller" tabindex="0" role="group"
+                            aria-label={table.title.clone()}>
                             {grid(table, &rows, &sort)}
                         </div>
                         if is_long { {pager(&rows, &first.setter())} }
@@ -93,9 +97,10 @@ fn grid(table: &DataTable, rows: &Rows, sort: &UseStateHandle<Option<Sort>>) -> 
             }
         });
         let sort = sort.clone();
+        let onclick = move |_| sort.set(next_sort(*sort, column));
         html! {
             <th scope="col" class={classes!(align(column), long(name))} aria-sort={direction}>
-                <button title="Sort by this column" onclick={move |_| sort.set(next_sort(*sort, column))}>{name}</button>
+                <button title="Sort by this column" {onclick}>{name}</button>
             </th>
         }
     };
@@ -108,12 +113,11 @@ fn grid(table: &DataTable, rows: &Rows, sort: &UseStateHandle<Option<Sort>>) -> 
         }
         html! { <td class={classes!(align(column), long(&text))}>{text}</td> }
     };
+    let row = |row: &Vec<Cell>| html! { <tr>{ for row.iter().enumerate().map(cell) }</tr> };
     html! {
-        <table>
+        <table class={(table.columns.len() >= DENSE_COLUMNS).then_some("dense")}>
             <thead><tr>{ for table.columns.iter().enumerate().map(head) }</tr></thead>
-            <tbody>
-                { for rows.rows.iter().map(|row| html! { <tr>{ for row.iter().enumerate().map(cell) }</tr> }) }
-            </tbody>
+            <tbody>{ for rows.rows.iter().map(row) }</tbody>
         </table>
     }
 }

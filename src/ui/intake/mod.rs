@@ -1,5 +1,7 @@
 //! The ways a file arrives: chosen, dropped or pasted.
 
+mod folder;
+
 use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::Array;
 use wasm_bindgen::JsCast;
@@ -7,7 +9,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DataTransfer, Element, File, FileList, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::ui::recordings::{dropped_folders, with_path};
+use folder::{dropped_folders, with_path};
 
 fn files_of(list: Option<FileList>) -> Vec<File> {
     list.map_or_else(Vec::new, |list| {
@@ -41,7 +43,8 @@ pub fn FileButton(props: &FileButtonProps) -> Html {
     html! {
         <label class={classes!("button", props.primary.then_some("primary"))}>
             {&props.label}
-            <input class="unseen" type="file" multiple={props.multiple} webkitdirectory={props.folder} {onchange} />
+            <input class="unseen" type="file" multiple={props.multiple}
+                webkitdirectory={props.folder} {onchange} />
         </label>
     }
 }

@@ -1,10 +1,13 @@
 //! A figure on a canvas, and its saving as SVG or PNG.
 
+mod png;
+
 use std::rc::Rc;
 use std::time::Duration;
 
 use futures::channel::mpsc;
 use futures::future::abortable;
+use futures::lock::Mutex;
 use futures::{FutureExt, StreamExt};
 use gloo_events::EventListener;
 use plotters_canvas::CanvasBackend;
@@ -14,7 +17,6 @@ use web_sys::HtmlCanvasElement;
 use yew::platform::time::sleep;
 use yew::prelude::*;
 
-use super::png;
 use crate::report::document::Figure;
 use crate::report::draw;
 use crate::report::plot::Plot;
@@ -28,6 +30,10 @@ const PRINT_DPI: f64 = 300.0;
 /// Labels do not fit in less; a narrower screen shrinks the drawing instead.
 const MIN_WIDTH: u32 = 420;
 const RESIZE_DELAY: Duration = Duration::from_millis(150);
+const FRAME: Duration = Duration::from_millis(17);
+
+/// Figures take turns, or the browser would lay out and rasterise them all in one long task.
+static TURN: Mutex<()> = Mutex::new(());
 
 /// Paints each layer in a task of its own, so that the page answers between them.
 async fn paint(
@@ -36,7 +42,6 @@ async fn paint(
     size: (u32, u32),
     scale: f64,
 ) -> Result<(), String> {
-    sleep(Duration::ZERO).await;
     canvas.set_width((f64::from(size.0) * scale).round() as u32);
     canvas.set_height((f64::from(size.1) * scale).round() as u32);
     for layer in draw::layers(plot, size) {
@@ -59,6 +64,14 @@ fn fit(canvas: &HtmlCanvasElement, plot: &Plot) -> (u32, u32) {
     let style = format!("width:{width}px;aspect-ratio:{width}/{height}");
     canvas.set_attribute("style", &style).ok();
     (width, height)
+}
+
+async fn draw_in_turn(canvas: &HtmlCanvasElement, plot: &Plot) -> Result<(), String> {
+    let _turn = TURN.lock().await;
+    sleep(FRAME).await;
+    // plotters draws on whole pixels, so even a plain screen gains from twice as many.
+    let scale = window().device_pixel_ratio().max(2.0);
+    paint(canvas, plot, fit(canvas, plot), scale).await
 }
 
 async fn save_png(figure: &Figure) -> Result<(), String> {
@@ -105,16 +118,12 @@ pub fn FigureView(FigureProps { figure, on_svg }: &FigureProps) -> Html {
             let listener = EventListener::new(&window(), "resize", move |_| {
                 resized.try_send(()).ok();
             });
-            let mut size = fit(&canvas, &figure.plot);
             let (painter, handle) = abortable(async move {
                 loop {
-                    // plotters draws on whole pixels, so even a plain screen gains from twice as many.
-                    let scale = window().device_pixel_ratio().max(2.0);
-                    fault.set(paint(&canvas, &figure.plot, size, scale).await.err());
+                    fault.set(draw_in_turn(&canvas, &figure.plot).await.err());
                     is_drawn.set(true);
                     resizes.next().await;
                     sleep(RESIZE_DELAY).await;
-                    size = fit(&canvas, &figure.plot);
                 }
             });
             spawn_local(painter.map(drop::<Result<(), _>>));
@@ -131,20 +140,28 @@ pub fn FigureView(FigureProps { figure, on_svg }: &FigureProps) -> Html {
             spawn_local(async move { fault.set(save_png(&figure).await.err()) });
         })
     };
+    let on_svg = on_svg
+        .clone()
+        .unwrap_or_else(|| model.export(Export::Svg(figure.id.clone())));
+    let class = classes!(
+        "stack",
+        (!draw::wants_full_width(&figure.plot)).then_some("half")
+    );
+    // Until its turn, the canvas keeps about the room that it will need.
+    let style = format!("height:{}px", draw::export_size(&figure.plot).1);
     html! {
-        <figure id={format!("figure-{}", figure.id)} tabindex="-1"
-            class={classes!("stack", (!draw::wants_full_width(&figure.plot)).then_some("half"))}>
+        <figure id={format!("figure-{}", figure.id)} tabindex="-1" {class}>
             <div class="row spread">
                 <h4>{&figure.title}</h4>
                 <div class="row tools">
-                    {small_button("Save SVG", &figure.title, on_svg.clone().unwrap_or_else(|| model.export(Export::Svg(figure.id.clone()))))}
+                    {small_button("Save SVG", &figure.title, on_svg)}
                     {small_button("Save PNG", &figure.title, on_png)}
                 </div>
             </div>
             if let Some(cause) = &*fault {
                 {problem(&format!("This figure could not be drawn: {cause}."), Html::default())}
             }
-            <canvas ref={canvas} role="img" aria-busy={(!*is_drawn).to_string()}
+            <canvas ref={canvas} {style} role="img" aria-busy={(!*is_drawn).to_string()}
                 aria-label={format!("{}. {}", figure.title, figure.caption)} />
             <figcaption class="quiet"><p>{&figure.caption}</p></figcaption>
         </figure>

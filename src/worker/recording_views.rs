@@ -1,0 +1,121 @@
+//! The recordings that the table worker has measured, and the parts of them that the page shows.
+
+use js_sys::Uint8Array;
+use wasm_bindgen::JsCast;
+use web_sys::File;
+
+use super::files::read_bytes;
+use super::recordings::{Detail, Given, View};
+use super::wire::Bytes;
+use crate::analysis::pool::Pool;
+use crate::analysis::sway::{self, Design, Fate, Measured, Settings};
+use crate::posture::{FEATURES, PAPER_FEATURES};
+use crate::recordings;
+use crate::report::format::number;
+use crate::report::sway as wording;
+use crate::simulate::sway::Cohort;
+use crate::stats::random::DEFAULT_SEED;
+use crate::table::Source;
+
+/// A menu is no place for more.
+const MOST_COLUMNS: usize = 200;
+
+pub struct RecordingViews {
+    given: u32,
+    measured: Measured,
+}
+
+impl RecordingViews {
+    pub fn answers(&self, given: &Given, settings: &Settings) -> bool {
+        self.given == given.id && self.measured.settings == *settings
+    }
+
+    pub async fn measure(
+        pool: &impl Pool,
+        given: &Given,
+        settings: Settings,
+    ) -> Result<Self, String> {
+        let files: Vec<File> = given.files.iter().map(JsCast::unchecked_into).collect();
+        recordings::check_given(
+            files.len(),
+            files.iter().map(|file| file.size() as u64).sum(),
+        )?;
+        let mut sources: Vec<Source> =
+            Result::from_iter(files.iter().map(read_bytes)).map_err(|error| error.message)?;
+        if given.has_example {
+            let simulated = Cohort::EXAMPLE.files(DEFAULT_SEED);
+            sources.extend(simulated.map(|(name, text)| Source {
+                name,
+                bytes: text.into(),
+            }));
+        }
+        Ok(Self {
+            given: given.id,
+            measured: sway::measure(pool, recordings::entries(sources)?, settings).await?,
+        })
+    }
+
+    pub fn view(&self, design: &Design) -> View {
+        let Measured {
+            settings, results, ..
+        } = &self.measured;
+        let study = self.measured.tabulate(None, design);
+        let could_be_recording = |&file: &usize| {
+            study.files[file].fate != Fate::SubjectTable && !results[file].columns.is_empty()
+        };
+        let alike = recordings::sets_of((0..results.len()).filter(could_be_recording), |file| {
+            &results[file].columns
+        });
+        let typical = alike
+            .iter()
+            .max_by_key(|files| files.len())
+            .map(|files| &results[files[0]].columns);
+        View {
+            headings: typical
+                .into_iter()
+                .flatten()
+                .take(MOST_COLUMNS)
+                .cloned()
+                .collect(),
+            layouts: study
+                .layouts
+                .iter()
+                .map(|(layout, count)| wording::layout(layout, *count))
+                .collect(),
+            processing: wording::processing(settings),
+            facts: wording::facts(&study),
+            table: study.table.map(|table| {
+                (
+                    wording::size(&table),
+                    Bytes(Uint8Array::from(wording::csv(&table).as_bytes())),
+                )
+            }),
+            files: study.files,
+            columns: study.columns,
+            warnings: study.warnings,
+            common_duration: study.common_duration,
+        }
+    }
+
+    pub fn detail(&self, file: usize) -> Detail {
+        let measurement = self
+            .measured
+            .results
+            .get(file)
+            .and_then(|result| result.measurement.as_ref().ok());
+        let values = measurement.into_iter().flat_map(|one| &one.features);
+        let features = FEATURES[..PAPER_FEATURES].iter().zip(values);
+        Detail {
+            file,
+            figures: wording::figures(&self.measured, file),
+            features: features
+                .map(|(feature, &value)| {
+                    (
+                        feature.name.into(),
+                        format!("{} {}", number(value), feature.unit),
+                    )
+                })
+                .collect(),
+        }
+    }
+}
