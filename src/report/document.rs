@@ -42,6 +42,23 @@ pub struct Section {
     pub blocks: Vec<Block>,
 }
 
+impl Section {
+    pub fn open(heading: &str, blocks: Vec<Block>) -> Self {
+        Self {
+            heading: heading.into(),
+            folded: false,
+            blocks,
+        }
+    }
+
+    pub fn folded(heading: &str, blocks: Vec<Block>) -> Self {
+        Self {
+            folded: true,
+            ..Self::open(heading, blocks)
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Block {
     Paragraph(String),

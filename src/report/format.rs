@@ -1,10 +1,9 @@
-//! Numbers as a manuscript prints them.
+//! Numbers and users' text, as a manuscript prints them.
 
 use std::fmt;
 
 use super::document::Cell;
-use crate::phrases::with_commas;
-pub use crate::phrases::{count, counted, list};
+use crate::phrases::{count, with_commas};
 
 /// Three significant digits, and every digit before the point: "0.0123", "4.50", "1,234",
 /// "2.30e-7".
@@ -113,7 +112,8 @@ pub fn range(centre: f64, low: f64, high: f64) -> String {
 pub fn printable(text: &str) -> String {
     let is_unsafe = |c: char| {
         c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(c, '\u{fffe}' | '\u{ffff}')
     };
     text.replace(is_unsafe, " ")
 }

@@ -2,8 +2,9 @@
 
 use super::document::{Block, Cell, DataTable, Document, Figure, KeyFigure, Section};
 use super::draw::{svg, wants_full_width};
-use super::format::{count, printable};
+use super::format::printable;
 use super::rows::is_numeric;
+use crate::phrases::count;
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -126,7 +127,8 @@ impl Numbering {
             Block::Table(data) => {
                 self.tables += 1;
                 if data.rows.len() > MOST_ROWS_IN_PLACE {
-                    let note = "<b>Only the first # rows are shown.</b> The table's CSV file has them all.";
+                    let note = "<b>Only the first # rows are shown.</b> The table's CSV file has \
+                                them all.";
                     self.long_tables += &table(data, self.tables, MOST_ROWS, note);
                 }
                 let note = "These are the first # rows; the appendix has more.";
@@ -169,20 +171,6 @@ fn table(table: &DataTable, number: usize, most_rows: usize, note: &str) -> Stri
         }
     };
     let aligns: Vec<&str> = (0..table.columns.len()).map(align).collect();
-    let header = |(name, align): (&String, &&str)| {
-        element(&format!("th scope=\"col\"{align}{}", wrapping(name)), name)
-    };
-    let cell = |(cell, align): (&Cell, &&str)| {
-        let text = cell.to_string();
-        match cell {
-            Cell::Text(_) => element(&format!("td{align}{}", wrapping(&text)), &text),
-            // A range may break before its bracket, and a number nowhere.
-            _ => element(
-                &format!("td{align}"),
-                &text.replace(' ', "\u{a0}").replace("\u{a0}(", " ("),
-            ),
-        }
-    };
     let row = |row: &Vec<Cell>| {
         format!(
             "<tr>{}</tr>\n",
@@ -216,6 +204,22 @@ fn table(table: &DataTable, number: usize, most_rows: usize, note: &str) -> Stri
             .map(row)
             .collect::<String>(),
     )
+}
+
+fn header((name, align): (&String, &&str)) -> String {
+    element(&format!("th scope=\"col\"{align}{}", wrapping(name)), name)
+}
+
+fn cell((cell, align): (&Cell, &&str)) -> String {
+    let text = cell.to_string();
+    match cell {
+        Cell::Text(_) => element(&format!("td{align}{}", wrapping(&text)), &text),
+        // A range may break before its bracket, and a number nowhere.
+        _ => element(
+            &format!("td{align}"),
+            &text.replace(' ', "\u{a0}").replace("\u{a0}(", " ("),
+        ),
+    }
 }
 
 /// Long text gets a wider column, and only a very long word may be broken.

@@ -1,6 +1,6 @@
 //! Wording, tables and figures.
 
-pub mod compare;
+mod compare;
 pub mod csv;
 pub mod document;
 pub mod draw;

@@ -77,6 +77,19 @@ pub struct Curve {
     pub spread: Vec<f64>,
 }
 
+impl Curve {
+    /// Without error bars.
+    pub fn new(name: &str, ink: Ink, stroke: Stroke, points: Vec<(f64, f64)>) -> Self {
+        Self {
+            name: name.into(),
+            ink,
+            stroke,
+            points,
+            spread: Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stroke {
     Line,
@@ -148,7 +161,7 @@ pub struct Grid {
     pub best: (usize, usize),
 }
 
-/// Covariates by subjects, already in their dendrograms' order.
+/// Covariates by subjects, already in their dendrograms' order, and few enough to draw each cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HeatMap {
     pub row_names: Vec<String>,

@@ -1,109 +1,105 @@
 //! The whole document of an analysis: its findings, and the account of who and what was analysed.
 
 use super::document::{Block, Cell, DataTable, Document, Section};
-use super::{compare, format, rank};
+use super::{compare, rank};
 use crate::analysis::{Findings, Patients, Question, Record, Request, Results};
+use crate::phrases::{counted, list};
 use crate::stats::design::DesignKind;
 use crate::study::{Account, Visit};
 
 /// Without `patients`, as for a saved analysis, the patient-level figures are left out.
 pub fn document_of(record: &Record, patients: Option<&Patients>) -> Document {
     let Record {
-        request, results, ..
+        request,
+        results,
+        program_version,
     } = record;
-    let (mut document, groups) = match (&results.findings, patients) {
-        (Findings::Compare(comparison), _) => {
-            let patients = if let Some(Patients::Compare(patients)) = patients {
-                Some(patients)
-            } else {
-                None
-            };
-            let settings = match &request.question {
-                Question::Compare { settings, .. } => settings.clone(),
-                Question::Rank { .. } => Default::default(),
-            };
-            let view = compare::View {
-                comparison,
-                settings: &settings,
-                features: results.features.len(),
-                patients,
-            };
-            (
-                view.document(),
-                comparison
-                    .groups
-                    .iter()
-                    .map(|group| group.name.clone())
-                    .collect(),
-            )
-        }
-        (Findings::Rank(ranking), Some(Patients::Rank(patients))) => {
-            (rank::document(ranking, Some(patients)), Vec::new())
-        }
-        (Findings::Rank(ranking), _) => (rank::document(ranking, None), Vec::new()),
-    };
-    let account = &results.account;
-    document.warnings.clone_from(&account.warnings);
-    document.facts = [vec![analysed(results)], account.facts.clone()].concat();
-    if !account.excluded.is_empty() {
-        document.facts.push(left_out(account));
-    }
-    if let Some(methods) = document
+    let mut document = findings(record, patients);
+    document.warnings.clone_from(&results.account.warnings);
+    document.facts = facts(results);
+
+    let mut methods = document
         .sections
-        .iter_mut()
-        .find(|section| section.heading == "Methods")
-    {
-        methods
-            .blocks
-            .insert(0, Block::Paragraph(preparation(record)));
+        .pop()
+        .expect("findings end with their methods");
+    methods
+        .blocks
+        .insert(0, Block::Paragraph(preparation(record)));
+    let tables = [exclusions(&results.account), balance(results)];
+    let tables: Vec<_> = tables.into_iter().flatten().map(Block::Table).collect();
+    if !tables.is_empty() {
+        document
+            .sections
+            .push(Section::folded("What was left out or adjusted for", tables));
     }
-    let blocks: Vec<_> = [exclusions(account), balance(account, &groups)]
-        .into_iter()
-        .flatten()
-        .map(Block::Table)
-        .collect();
-    if !blocks.is_empty() {
-        let before_methods = document.sections.len().saturating_sub(1);
-        document.sections.insert(
-            before_methods,
-            Section {
-                heading: "What was left out or adjusted for".into(),
-                folded: true,
-                blocks,
-            },
-        );
-    }
+    document.sections.push(methods);
+
     document.settings.extend(request_settings(request));
-    document.settings.push((
-        "Version".into(),
-        format!("cohortdiff {}", record.program_version),
-    ));
+    document
+        .settings
+        .push(("Version".into(), format!("cohortdiff {program_version}")));
     document
 }
 
-fn analysed(
-    Results {
-        findings,
-        features,
-        account,
-    }: &Results,
-) -> String {
-    let patients = match findings {
+fn findings(
+    Record {
+        request, results, ..
+    }: &Record,
+    patients: Option<&Patients>,
+) -> Document {
+    let (compared, ranked) = match patients {
+        Some(Patients::Compare(patients)) => (Some(patients), None),
+        Some(Patients::Rank(patients)) => (None, Some(patients)),
+        None => (None, None),
+    };
+    let settings = match &request.question {
+        Question::Compare { settings, .. } => settings,
+        Question::Rank { .. } => &Default::default(),
+    };
+    match &results.findings {
+        Findings::Compare(comparison) => compare::View {
+            comparison,
+            settings,
+            features: results.features.len(),
+            patients: compared,
+        }
+        .document(),
+        Findings::Rank(ranking) => rank::document(ranking, ranked),
+    }
+}
+
+fn facts(results: &Results) -> Vec<String> {
+    let account = &results.account;
+    let mut facts = vec![analysed(results)];
+    if let Findings::Rank(ranking) = &results.findings
+        && ranking.covariates.len() != results.features.len()
+    {
+        facts.push(format!(
+            "A category with three or more levels is ranked level by level, which makes {}.",
+            counted(ranking.covariates.len(), "feature")
+        ));
+    }
+    facts.extend_from_slice(&account.facts);
+    facts.extend((!account.excluded.is_empty()).then(|| left_out(account)));
+    facts
+}
+
+fn analysed(results: &Results) -> String {
+    let patients = match &results.findings {
         Findings::Compare(comparison) if comparison.design == DesignKind::Paired => {
             comparison.groups[0].n
         }
         Findings::Compare(comparison) => comparison.groups.iter().map(|group| group.n).sum(),
         Findings::Rank(ranking) => ranking.subjects,
     };
+    let complete = match results.account.filled_cells {
+        0 => ", with no missing cell",
+        _ => "",
+    };
     format!(
-        "{} and {} were analysed{}.",
-        format::counted(patients, "patient"),
-        format::counted(features.len(), "feature"),
-        if account.filled_cells == 0 {
-            ", with no missing cell"
-        } else {
-            ""
-        }
+        "{} and {} were analysed{complete}.",
+        counted(patients, "patient"),
+        counted(results.features.len(), "feature"),
     )
 }
 
@@ -114,11 +110,8 @@ fn left_out(account: &Account) -> String {
         .map(|exclusion| format!("“{}”", exclusion.column))
         .collect();
     match names.len() {
-        ..=5 => format!("Not used as features: {}.", format::list(&names)),
-        many => format!(
-            "{} were not used as features.",
-            format::counted(many, "column")
-        ),
+        ..=5 => format!("Not used as features: {}.", list(&names)),
+        many => format!("{} were not used as features.", counted(many, "column")),
     }
 }
 
@@ -156,28 +149,25 @@ fn exclusions(account: &Account) -> Option<DataTable> {
     })
 }
 
-/// Without the names of the `groups`, each stratum's total is given.
-fn balance(account: &Account, groups: &[String]) -> Option<DataTable> {
-    let counts = |counts: &[usize]| {
-        if groups.is_empty() {
-            vec![counts.iter().sum()]
-        } else {
-            counts.to_vec()
-        }
+/// A comparison's strata are counted by group, and a ranking's in total.
+fn balance(
+    Results {
+        findings, account, ..
+    }: &Results,
+) -> Option<DataTable> {
+    let names = match findings {
+        Findings::Compare(found) => found.groups.iter().map(|g| g.name.clone()).collect(),
+        Findings::Rank(_) => vec!["Patients".into()],
     };
-    let names = if groups.is_empty() {
-        &["Patients".into()]
-    } else {
-        groups
+    let counts = |counts: &[usize]| match findings {
+        Findings::Compare(_) => counts.to_vec(),
+        Findings::Rank(_) => vec![counts.iter().sum()],
     };
     (!account.balance.is_empty()).then(|| DataTable {
         id: "strata".into(),
         title: "Patients in each stratum".into(),
         caption: "Patients were compared only with others of the same stratum.".into(),
-        columns: ["Stratum".into()]
-            .into_iter()
-            .chain(names.iter().cloned())
-            .collect(),
+        columns: [vec!["Stratum".into()], names].concat(),
         rows: (account.balance.iter())
             .map(|stratum| {
                 [Cell::Text(stratum.stratum.clone())]

@@ -1,8 +1,9 @@
 //! A document for the terminal.
 
 use super::document::{Block, Cell, DataTable, Document};
-use super::format::{count, shorten, wrap};
+use super::format::{shorten, wrap};
 use super::rows::is_numeric;
+use crate::phrases::count;
 
 const LINE_WIDTH: usize = 100;
 const CELL_WIDTH: usize = 44;

@@ -87,13 +87,7 @@ fn fifty_thousand_subjects_are_thinned() {
 #[test]
 fn ticks_are_round_and_distinct() {
     let ticks = |axis: Axis, values: [f64; 2]| {
-        let curve = Curve {
-            name: String::new(),
-            ink: Ink::Main,
-            stroke: Stroke::Line,
-            points: values.map(|y| (0.5, y)).into(),
-            spread: Vec::new(),
-        };
+        let curve = Curve::new("", Ink::Main, Stroke::Line, values.map(|y| (0.5, y)).into());
         let image = svg(&Plot::Curves(Curves {
             x: Axis::spanning("", 0.0, 1.0),
             y: axis,

@@ -3,6 +3,7 @@
 mod documents;
 mod figures;
 mod numbers;
+mod records;
 mod samples;
 
 #[cfg(target_arch = "wasm32")]

@@ -1,4 +1,5 @@
-use cohortdiff::report::format::{count, list, number, p_statement, p_value, percent, range};
+use cohortdiff::phrases::{count, list};
+use cohortdiff::report::format::{number, p_statement, p_value, percent, range};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 

@@ -26,13 +26,7 @@ pub fn plots(name: &str, values: &[f64]) -> Vec<Plot> {
         label: name.into(),
         at: values.first().copied().unwrap_or(1.0),
     });
-    let curve = |k: usize, ink, stroke, points: Vec<(f64, f64)>| Curve {
-        name: named(k),
-        ink,
-        stroke,
-        points,
-        spread: Vec::new(),
-    };
+    let curve = |k: usize, ink, stroke, points| Curve::new(&named(k), ink, stroke, points);
     let scatter = |points: &[f64]| {
         points
             .iter()
@@ -73,7 +67,8 @@ pub fn plots(name: &str, values: &[f64]) -> Vec<Plot> {
         spread: value.abs() / 5.0,
         highlighted: k < 4,
     };
-    let (rows, side) = (n.div_ceil(5).min(400), n.isqrt().min(30) / 2);
+    // A heat map has at most 50 rows and 300 columns, which `records` checks.
+    let (rows, side) = (n.div_ceil(5).min(50), n.isqrt().min(30) / 2);
     vec![
         Plot::Curves(Curves {
             x: Axis {
@@ -159,27 +154,27 @@ pub fn plots(name: &str, values: &[f64]) -> Vec<Plot> {
             row_names: (0..rows).map(named).collect(),
             values: (0..rows)
                 .map(|row| {
-                    (0..n.min(2000))
+                    (0..n.min(300))
                         .map(|k| values[(k + row * row) % n])
                         .collect()
                 })
                 .collect(),
             value_label: name.into(),
             row_tree: balanced_tree(0, rows).0,
-            column_tree: balanced_tree(0, n.min(2000)).0,
+            column_tree: balanced_tree(0, n.min(300)).0,
             strips: vec![
                 OutcomeStrip::Classes {
                     name: name.into(),
                     levels: (0..2).map(named).collect(),
                     codes: values
                         .iter()
-                        .take(2000)
+                        .take(300)
                         .map(|&value| usize::from(value > 0.0))
                         .collect(),
                 },
                 OutcomeStrip::Continuous {
                     name: name.into(),
-                    values: values[..n.min(2000)].to_vec(),
+                    values: values[..n.min(300)].to_vec(),
                 },
             ],
         }),
@@ -268,11 +263,6 @@ pub fn document(name: &str, rows: usize) -> Document {
             plot,
         })
     };
-    let section = |heading: &str, folded, blocks| Section {
-        heading: heading.into(),
-        folded,
-        blocks,
-    };
     Document {
         title: text(),
         verdict: Verdict {
@@ -290,16 +280,14 @@ pub fn document(name: &str, rows: usize) -> Document {
         warnings: vec![text()],
         facts: vec![text(); 2],
         sections: vec![
-            section(
+            Section::open(
                 name,
-                false,
                 plots(name, &noise(120)).into_iter().map(figure).collect(),
             ),
-            section(name, false, vec![Block::Table(features)]),
-            section("Scores", false, vec![Block::Table(patients)]),
-            section(
+            Section::open(name, vec![Block::Table(features)]),
+            Section::open("Scores", vec![Block::Table(patients)]),
+            Section::folded(
                 "Methods",
-                true,
                 vec![Block::Paragraph(text()), Block::List(vec![text()])],
             ),
         ],

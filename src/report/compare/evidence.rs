@@ -3,6 +3,7 @@
 use super::methods::search_name;
 use super::{View, figure, two_decimals};
 use crate::analysis::compare::{Patients, Tsauc};
+use crate::phrases::count;
 use crate::report::document::{Block, Cell, DataTable};
 use crate::report::format;
 use crate::report::plot::{
@@ -23,7 +24,8 @@ impl View<'_> {
             None => Vec::new(),
         };
         let caption = format!(
-            "Out-of-bag AUC of forests of {} trees at each setting. The best, outlined, is the test’s statistic; having been picked, it is optimistic.",
+            "Out-of-bag AUC of forests of {} trees at each setting. The best, outlined, is the \
+             test’s statistic; having been picked, it is optimistic.",
             tsauc.search.grid.trees
         );
         let search = surface(&tsauc.search, "Largest node left unsplit");
@@ -41,7 +43,9 @@ impl View<'_> {
             groups: self.strips(&patients.scores, &patients.is_case),
         };
         let caption = format!(
-            "Each point is a patient, scored only by the trees that did not learn from them (“out of bag”). Higher means more like {cases}; it is not a risk. Lines mark the median and quartiles."
+            "Each point is a patient, scored only by the trees that did not learn from them (“out \
+             of bag”). Higher means more like {cases}; it is not a risk. Lines mark the median and \
+             quartiles."
         );
         figure(
             "scores",
@@ -62,19 +66,12 @@ impl View<'_> {
             }
             _ => format!("The area under the curve (AUC) is {auc}."),
         };
-        let curve = |name: &str, ink, stroke, points| Curve {
-            name: name.into(),
-            ink,
-            stroke,
-            points,
-            spread: Vec::new(),
-        };
         let plot = Curves {
             x: Axis::spanning("1 − specificity", 0.0, 1.0),
             y: Axis::spanning("Sensitivity", 0.0, 1.0),
             curves: vec![
-                curve("", Ink::Muted, Stroke::Dashed, vec![(0.0, 0.0), (1.0, 1.0)]),
-                curve(
+                Curve::new("", Ink::Muted, Stroke::Dashed, vec![(0.0, 0.0), (1.0, 1.0)]),
+                Curve::new(
                     "",
                     Ink::Main,
                     Stroke::Line,
@@ -85,7 +82,8 @@ impl View<'_> {
             equal_scales: true,
         };
         let caption = format!(
-            "The share of {cases} found against the share of {controls} mistaken for them, at every cut-off of the out-of-bag score. {area} The dashed line is chance."
+            "The share of {cases} found against the share of {controls} mistaken for them, at \
+             every cut-off of the out-of-bag score. {area} The dashed line is chance."
         );
         figure("roc", "ROC curve", caption, Plot::Curves(plot))
     }
@@ -111,8 +109,9 @@ impl View<'_> {
             }),
         };
         let caption = format!(
-            "The best AUC that the whole search reached on each of {} random shuffles of the groups, against {} on the real groups ({}).",
-            format::count(test.permutations),
+            "The best AUC that the whole search reached on each of {} random shuffles of the \
+             groups, against {} on the real groups ({}).",
+            count(test.permutations),
             two_decimals(test.statistic),
             format::p_statement(test.p_value)
         );
@@ -131,14 +130,18 @@ impl View<'_> {
             return Vec::new();
         };
         let summary = format!(
-            "As published, the star model has an AUC of {}, and its Mann-Whitney test gives {} (uncalibrated). The calibrated test gives {}. Use the uncalibrated value only to reproduce the literature: on simulated tables of the paper’s size with no difference, it fell below 0.05 in {} of tables, not 5%.",
+            "As published, the star model has an AUC of {}, and its Mann-Whitney test gives {} \
+             (uncalibrated). The calibrated test gives {}. Use the uncalibrated value only to \
+             reproduce the literature: on simulated tables of the paper’s size with no difference, \
+             it fell below 0.05 in {} of tables, not 5%.",
             two_decimals(published.auc),
             format::p_statement(published.uncalibrated_p_value),
             format::p_statement(tsauc.test.p_value),
             format::percent(FALSE_POSITIVE_RATE)
         );
         let caption = format!(
-            "Out-of-bag AUC at the {} of {} settings tried by {}. The star model’s setting is outlined.",
+            "Out-of-bag AUC at the {} of {} settings tried by {}. The star model’s setting is \
+             outlined.",
             published.search.tried().count(),
             published.search.grid.settings(),
             search_name(published.method)
@@ -179,7 +182,7 @@ impl View<'_> {
 }
 
 fn surface(surface: &Surface, leaf_label: &str) -> Plot {
-    let labels = |values: &[usize]| values.iter().map(|&value| format::count(value)).collect();
+    let labels = |values: &[usize]| values.iter().map(|&value| count(value)).collect();
     Plot::Grid(Grid {
         x_label: leaf_label.into(),
         y_label: "Features per split".into(),

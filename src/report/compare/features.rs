@@ -2,8 +2,8 @@
 
 use super::{View, figure};
 use crate::analysis::compare::{Importance, Patients};
+use crate::phrases::{count, counted, list};
 use crate::report::document::{Block, Cell, DataTable};
-use crate::report::format;
 use crate::report::plot::{
     Axis, Curve, Curves, Ink, Mark, Plot, RankedItem, Ranking, StripPanel, Strips, Stroke,
 };
@@ -20,12 +20,18 @@ impl View<'_> {
         }
         let selected = rows.iter().filter(|row| row.selected).count();
         let opening = match selected {
-            0 if self.comparison.groups_differ() => "No feature is selected, because the forests found no clear difference. The ranking below may be noise.".into(),
-            0 => "No feature is selected, because the test found no clear difference. The ranking below may be noise.".into(),
+            0 if self.comparison.groups_differ() => "No feature is selected, because the forests \
+                found no clear difference. The ranking below may be noise."
+                .into(),
+            0 => "No feature is selected, because the test found no clear difference. The ranking \
+                  below may be noise."
+                .into(),
             _ => format!(
-                "{} of {} {} selected: the fewest that tell the groups apart about as well as any longer list. Selection is exploratory, and a feature that is not selected may still differ.",
-                format::count(selected),
-                format::counted(rows.len(), "feature"),
+                "{} of {} {} selected: the fewest that tell the groups apart about as well as any \
+                 longer list. Selection is exploratory, and a feature that is not selected may \
+                 still differ.",
+                count(selected),
+                counted(rows.len(), "feature"),
                 if selected == 1 { "is" } else { "are" }
             ),
         };
@@ -44,15 +50,12 @@ impl View<'_> {
 
     fn nested(&self, selected: usize) -> Block {
         let models = &self.comparison.nested_models;
+        let points = models
+            .iter()
+            .map(|model| (model.features as f64, model.mean_auc));
         let curve = Curve {
-            name: String::new(),
-            ink: Ink::Main,
-            stroke: Stroke::LineAndMarkers,
-            points: models
-                .iter()
-                .map(|model| (model.features as f64, model.mean_auc))
-                .collect(),
             spread: models.iter().map(|model| model.sd).collect(),
+            ..Curve::new("", Ink::Main, Stroke::LineAndMarkers, points.collect())
         };
         let plot = Curves {
             x: Axis {
@@ -68,7 +71,9 @@ impl View<'_> {
             equal_scales: false,
         };
         let caption = format!(
-            "AUC of forests on the leading features (mean and standard deviation of {RUNS} forests). The features were ranked on the same patients, so these AUCs are optimistic: do not report them as performance."
+            "AUC of forests on the leading features (mean and standard deviation of {RUNS} \
+             forests). The features were ranked on the same patients, so these AUCs are \
+             optimistic: do not report them as performance."
         );
         figure(
             "nested-models",
@@ -83,7 +88,8 @@ impl View<'_> {
             y: Axis::new(name),
             groups: self.strips(values, &patients.is_case),
         };
-        let caption = "Observed values of the leading selected measurements. Each point is a patient; lines mark the median and quartiles.";
+        let caption = "Observed values of the leading selected measurements. Each point is a \
+                       patient; lines mark the median and quartiles.";
         let plot = Plot::Strips(Strips {
             panels: patients.selected.iter().map(panel).collect(),
         });
@@ -105,7 +111,7 @@ fn stand_ins(rows: &[Importance]) -> Vec<Block> {
             .map(|name| format!("“{name}”"))
             .collect();
         names.extend((row.stand_ins.len() > MOST_NAMED).then(|| "others".into()));
-        format!("“{}” with {}", row.feature, format::list(&names))
+        format!("“{}” with {}", row.feature, list(&names))
     };
     let items: Vec<_> = rows
         .iter()
@@ -117,7 +123,8 @@ fn stand_ins(rows: &[Importance]) -> Vec<Block> {
         return Vec::new();
     }
     let opening = format!(
-        "Strongly correlated features (rank correlation of {STRONG_CORRELATION} or more) stand in for each other and share their importance, so which of them is selected is partly chance:"
+        "Strongly correlated features (rank correlation of {STRONG_CORRELATION} or more) stand in \
+         for each other and share their importance, so which of them is selected is partly chance:"
     );
     vec![Block::Paragraph(opening), Block::List(items)]
 }
@@ -144,7 +151,8 @@ fn ranking(rows: &[Importance]) -> Block {
         ""
     };
     let caption = format!(
-        "How much the trees’ error rises when a feature’s values are shuffled (mean and standard deviation of {RUNS} forests on the same patients).{which}{marked}"
+        "How much the trees’ error rises when a feature’s values are shuffled (mean and standard \
+         deviation of {RUNS} forests on the same patients).{which}{marked}"
     );
     figure(
         "importance",

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::View;
 use crate::analysis::compare::{PublishedSearch, Test, Tsauc};
+use crate::phrases::{count, counted, list};
 use crate::report::document::Block;
-use crate::report::format;
 use crate::stats::design::DesignKind;
 use crate::tsauc::DEPENDENCE;
 use crate::tsauc::calibration::{HOPELESS, LEVEL};
@@ -15,11 +15,14 @@ use crate::tsauc::selection::RUNS;
 const REFERENCES: [(&str, &str); 7] = [
     (
         "Bargiotas et al.",
-        "Bargiotas I, Kalogeratos A, Limnios M, Vidal PP, Ricard D, Vayatis N. Multivariate two-sample hypothesis testing through AUC maximization for biomedical applications. SETN 2020. doi:10.1145/3411408.3411422",
+        "Bargiotas I, Kalogeratos A, Limnios M, Vidal PP, Ricard D, Vayatis N. Multivariate \
+         two-sample hypothesis testing through AUC maximization for biomedical applications. SETN \
+         2020. doi:10.1145/3411408.3411422",
     ),
     (
         "Benjamini and Hochberg",
-        "Benjamini Y, Hochberg Y. Controlling the false discovery rate. J R Stat Soc B 1995;57:289-300.",
+        "Benjamini Y, Hochberg Y. Controlling the false discovery rate. J R Stat Soc B \
+         1995;57:289-300.",
     ),
     (
         "Breiman",
@@ -27,19 +30,23 @@ const REFERENCES: [(&str, &str); 7] = [
     ),
     (
         "DeLong et al.",
-        "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver operating characteristic curves. Biometrics 1988;44:837-845.",
+        "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated \
+         receiver operating characteristic curves. Biometrics 1988;44:837-845.",
     ),
     (
         "Gretton et al.",
-        "Gretton A, Borgwardt KM, Rasch MJ, Schölkopf B, Smola A. A kernel two-sample test. J Mach Learn Res 2012;13:723-773.",
+        "Gretton A, Borgwardt KM, Rasch MJ, Schölkopf B, Smola A. A kernel two-sample test. J Mach \
+         Learn Res 2012;13:723-773.",
     ),
     (
         "Holm (",
-        "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65-70.",
+        "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat \
+         1979;6:65-70.",
     ),
     (
         "Phipson and Smyth",
-        "Phipson B, Smyth GK. Permutation p-values should never be zero. Stat Appl Genet Mol Biol 2010;9:39.",
+        "Phipson B, Smyth GK. Permutation p-values should never be zero. Stat Appl Genet Mol Biol \
+         2010;9:39.",
     ),
 ];
 
@@ -55,15 +62,31 @@ impl View<'_> {
         let comparison = self.comparison;
         let sentences = [
             Some(format!(
-                "The groups were compared on {}, with the {} test as the primary test at a level of {LEVEL}.",
-                format::counted(self.features, "feature"),
+                "The groups were compared on {}, with the {} test as the primary test at a level \
+                 of {LEVEL}.",
+                counted(self.features, "feature"),
                 comparison.primary.name()
             )),
             self.design_method(),
-            comparison.tsauc.as_ref().map(|tsauc| self.tsauc_method(tsauc)),
-            comparison.mmd.map(|_| "The maximum mean discrepancy (MMD; Gretton et al., 2012) was the unbiased statistic on standardised features, with a Gaussian kernel exp(−d²/m²), m being the median distance.".into()),
-            comparison.max_t.map(|_| "The max-T statistic was the largest distance from 0.5 of a single feature’s AUC.".into()),
-            comparison.combined.map(|_| "The combined statistic was the sum of the reciprocals of these three tests’ permutation p-values.".into()),
+            comparison
+                .tsauc
+                .as_ref()
+                .map(|tsauc| self.tsauc_method(tsauc)),
+            comparison.mmd.map(|_| {
+                "The maximum mean discrepancy (MMD; Gretton et al., 2012) was the unbiased \
+                 statistic on standardised features, with a Gaussian kernel exp(−d²/m²), m being \
+                 the median distance."
+                    .into()
+            }),
+            comparison.max_t.map(|_| {
+                "The max-T statistic was the largest distance from 0.5 of a single feature’s AUC."
+                    .into()
+            }),
+            comparison.combined.map(|_| {
+                "The combined statistic was the sum of the reciprocals of these three tests’ \
+                 permutation p-values."
+                    .into()
+            }),
             Some(self.calibration_method()),
             self.published_method(),
             self.selection_method(),
@@ -85,8 +108,16 @@ impl View<'_> {
     fn design_method(&self) -> Option<String> {
         match self.comparison.design {
             DesignKind::Independent => None,
-            DesignKind::Stratified => Some("For the multivariate tests, features were centred, labels permuted, samples drawn and AUCs computed within strata.".into()),
-            DesignKind::Paired => Some("For the multivariate tests, features were centred, labels permuted and samples drawn by patient.".into()),
+            DesignKind::Stratified => Some(
+                "For the multivariate tests, features were centred, labels permuted, samples drawn \
+                 and AUCs computed within strata."
+                    .into(),
+            ),
+            DesignKind::Paired => Some(
+                "For the multivariate tests, features were centred, labels permuted and samples \
+                 drawn by patient."
+                    .into(),
+            ),
         }
     }
 
@@ -102,25 +133,32 @@ impl View<'_> {
         let subjects: usize = self.comparison.groups.iter().map(|group| group.n).sum();
         let sample = match tsauc.draws_per_tree < subjects {
             true => format!(
-                " Each tree learnt from {} draws, with features cut into at most 256 ranked levels.",
-                format::count(tsauc.draws_per_tree)
+                " Each tree learnt from {} draws, with features cut into at most 256 ranked \
+                 levels.",
+                count(tsauc.draws_per_tree)
             ),
             false => String::new(),
         };
         let interval = match tsauc.auc_interval {
             Some(_) => {
                 format!(
-                    "; its 95% interval is that of DeLong et al. (1988) on the probit scale, with the standard error multiplied by {DEPENDENCE} because out-of-bag scores are dependent (Newcombe’s score interval if that error is 0)"
+                    "; its 95% interval is that of DeLong et al. (1988) on the probit scale, with \
+                     the standard error multiplied by {DEPENDENCE} because out-of-bag scores are \
+                     dependent (Newcombe’s score interval if that error is 0)"
                 )
             }
             None => String::new(),
         };
         format!(
-            "The ts-AUC statistic (Bargiotas et al., 2020) was the largest out-of-bag area under the ROC curve (AUC) of random forests (Breiman, 2001) of {} trees, over features per split ({}) and node sizes ({}); the whole search was repeated on every permutation.{sample} The AUC reported is that of a new forest of {} trees at the best setting (features per split {}, node size {}){interval}.",
+            "The ts-AUC statistic (Bargiotas et al., 2020) was the largest out-of-bag area under \
+             the ROC curve (AUC) of random forests (Breiman, 2001) of {} trees, over features per \
+             split ({}) and node sizes ({}); the whole search was repeated on every \
+             permutation.{sample} The AUC reported is that of a new forest of {} trees at the best \
+             setting (features per split {}, node size {}){interval}.",
             grid.trees,
             values(&grid.features_per_split),
             values(&grid.leaf_sizes),
-            format::count(tsauc.star_trees),
+            count(tsauc.star_trees),
             tsauc.best_setting.features_per_split,
             tsauc.best_setting.leaf_size
         )
@@ -140,22 +178,25 @@ impl View<'_> {
             true => String::new(),
             false => format!(
                 "; a test stopped early once its p-value exceeded {HOPELESS} ({})",
-                format::list(&stopped)
+                list(&stopped)
             ),
         };
         format!(
-            "P-values came from {} random permutations of the group labels (Phipson and Smyth, 2010){early}.",
-            format::count(asked)
+            "P-values came from {} random permutations of the group labels (Phipson and Smyth, \
+             2010){early}.",
+            count(asked)
         )
     }
 
     fn published_method(&self) -> Option<String> {
         let published = self.comparison.as_published.as_ref()?;
         Some(format!(
-            "The uncalibrated procedure of Bargiotas et al. was also run, with a plain bootstrap and {} trees: {} chose {} per split and a minimum leaf size of {}, and the scores of a new forest were given a one-sided Mann-Whitney test.",
+            "The uncalibrated procedure of Bargiotas et al. was also run, with a plain bootstrap \
+             and {} trees: {} chose {} per split and a minimum leaf size of {}, and the scores of \
+             a new forest were given a one-sided Mann-Whitney test.",
             published.search.grid.trees,
             search_name(published.method),
-            format::counted(published.best_setting.features_per_split, "feature"),
+            counted(published.best_setting.features_per_split, "feature"),
             published.best_setting.leaf_size
         ))
     }
@@ -170,10 +211,16 @@ impl View<'_> {
         let selection = match comparison.nested_models.is_empty() {
             true => String::new(),
             false => format!(
-                ", and the smallest leading set was selected whose mean AUC over {RUNS} forests was within one standard deviation of the best"
+                ", and the smallest leading set was selected whose mean AUC over {RUNS} forests \
+                 was within one standard deviation of the best"
             ),
         };
-        (!comparison.importance.is_empty()).then(|| format!("Features were ranked by out-of-bag permutation importance over {RUNS} {forests}{selection}."))
+        (!comparison.importance.is_empty()).then(|| {
+            format!(
+                "Features were ranked by out-of-bag permutation importance over {RUNS} \
+                 {forests}{selection}."
+            )
+        })
     }
 
     fn single_feature_method(&self) -> Option<String> {
@@ -189,8 +236,10 @@ impl View<'_> {
             .collect();
         (!tests.is_empty()).then(|| {
             format!(
-                "Single features were compared on their observed values by two-sided {} tests, corrected by the methods of Bonferroni, Holm (1979), and Benjamini and Hochberg (1995).",
-                format::list(&tests)
+                "Single features were compared on their observed values by two-sided {} tests, \
+                 corrected by the methods of Bonferroni, Holm (1979), and Benjamini and Hochberg \
+                 (1995).",
+                list(&tests)
             )
         })
     }

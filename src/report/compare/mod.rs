@@ -11,6 +11,7 @@ use super::document::{Block, Document, Figure, Section};
 use super::format;
 use super::plot::{Ink, Plot, Strip};
 use crate::analysis::compare::{Comparison, Patients, Settings, Test};
+use crate::phrases::count;
 use crate::stats::design::DesignKind;
 use crate::stats::summary::split;
 
@@ -25,20 +26,15 @@ pub(super) struct View<'a> {
 impl View<'_> {
     pub fn document(&self) -> Document {
         let [cases, controls] = self.names();
-        let section = |heading: &str, folded, blocks| Section {
-            heading: heading.into(),
-            folded,
-            blocks,
-        };
         let sections = [
-            section("The evidence", false, self.evidence()),
-            section("What the other tests say", false, self.other_tests()),
-            section("The test as published", false, self.as_published()),
-            section("Which features differ", false, self.importance()),
-            section("Each feature alone", false, self.table_one()),
-            section("With fewer patients", false, self.size_study()),
-            section("Each patient’s score", true, self.patient_scores()),
-            section("Methods", true, self.methods()),
+            Section::open("The evidence", self.evidence()),
+            Section::open("What the other tests say", self.other_tests()),
+            Section::open("The test as published", self.as_published()),
+            Section::open("Which features differ", self.importance()),
+            Section::open("Each feature alone", self.table_one()),
+            Section::open("With fewer patients", self.size_study()),
+            Section::folded("Each patient’s score", self.patient_scores()),
+            Section::folded("Methods", self.methods()),
         ];
         Document {
             title: format!("Comparison of {cases} and {controls}"),
@@ -119,7 +115,7 @@ impl View<'_> {
             ("Controls", comparison.groups[1].name.clone()),
             ("Primary test", comparison.primary.name().into()),
             ("Tests", run.join(", ")),
-            ("Permutations", format::count(settings.permutations)),
+            ("Permutations", count(settings.permutations)),
         ];
         listed.extend(comparison.as_published.as_ref().map(|published| {
             (

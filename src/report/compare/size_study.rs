@@ -29,20 +29,13 @@ impl View<'_> {
             DesignKind::Paired => "the patients".into(),
             _ => self.quoted()[usize::from(cases.n <= controls.n)].clone(),
         };
-        let curve = |(test, name): (usize, &str)| Curve {
-            name: name.into(),
-            ink: Ink::Series(test),
-            stroke: Stroke::LineAndMarkers,
-            points: steps
-                .iter()
-                .map(|step| {
-                    (
-                        step.percent_kept as f64,
-                        100.0 * significant(step)[test] as f64 / step.draws as f64,
-                    )
-                })
-                .collect(),
-            spread: Vec::new(),
+        let curve = |(test, name): (usize, &str)| {
+            let point = |step: &SizeStep| {
+                let percent = 100.0 * significant(step)[test] as f64 / step.draws as f64;
+                (step.percent_kept as f64, percent)
+            };
+            let points = steps.iter().map(point).collect();
+            Curve::new(name, Ink::Series(test), Stroke::LineAndMarkers, points)
         };
         let plot = Curves {
             x: Axis::spanning(format!("Share of {shrunk} kept (%)"), 30.0, 100.0),
@@ -52,7 +45,9 @@ impl View<'_> {
             equal_scales: false,
         };
         let caption = format!(
-            "How often each test gave p ≤ 0.05 when a random share of {shrunk} was kept ({} draws a step, {PERMUTATIONS} permutations a test). The draws overlap, so this shows how firm the result is in these patients, not the power of a new study.",
+            "How often each test gave p ≤ 0.05 when a random share of {shrunk} was kept ({} draws \
+             a step, {PERMUTATIONS} permutations a test). The draws overlap, so this shows how \
+             firm the result is in these patients, not the power of a new study.",
             first.draws
         );
         let row = |step: &SizeStep| {

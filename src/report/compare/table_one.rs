@@ -2,6 +2,7 @@
 
 use super::View;
 use crate::analysis::compare::FeatureRow;
+use crate::phrases::{count, counted};
 use crate::report::document::{Block, Cell, DataTable};
 use crate::report::format;
 use crate::stats::design::DesignKind;
@@ -16,11 +17,14 @@ impl View<'_> {
             return Vec::new();
         }
         let passing = |p: fn(&FeatureRow) -> Option<f64>| {
-            format::count(rows.iter().filter_map(p).filter(|&p| p <= LEVEL).count())
+            count(rows.iter().filter_map(p).filter(|&p| p <= LEVEL).count())
         };
         let summary = format!(
-            "Of {} tested one at a time, the number with p ≤ {LEVEL} is {} before correction, {} after Bonferroni’s, {} after Holm’s and {} after Benjamini and Hochberg’s (BH). The first two limit the chance of any false finding; BH limits the share of findings that are false.",
-            format::counted(
+            "Of {} tested one at a time, the number with p ≤ {LEVEL} is {} before correction, {} \
+             after Bonferroni’s, {} after Holm’s and {} after Benjamini and Hochberg’s (BH). The \
+             first two limit the chance of any false finding; BH limits the share of findings that \
+             are false.",
+            counted(
                 rows.iter().filter(|row| row.p_value.is_some()).count(),
                 "feature"
             ),
@@ -56,7 +60,10 @@ impl View<'_> {
             id: "each-feature".into(),
             title: "Each feature by group".into(),
             caption: format!(
-                "Median (quartiles), or count (%), of the observed values; no filled-in value is used. The effect is the Hodges-Lehmann shift of “{cases}” from “{controls}” in the feature’s units, or an odds ratio for a category; its interval is not corrected for testing many features."
+                "Median (quartiles), or count (%), of the observed values; no filled-in value is \
+                 used. The effect is the Hodges-Lehmann shift of “{cases}” from “{controls}” in \
+                 the feature’s units, or an odds ratio for a category; its interval is not \
+                 corrected for testing many features."
             ),
             columns: columns.map(String::from).into(),
             rows: ranked.into_iter().map(|row| cells(row, &cases)).collect(),
@@ -102,10 +109,10 @@ fn description(group: &GroupSummary, levels: &[String]) -> Cell {
     if let Some([low, centre, high]) = group.quartiles {
         return Cell::Range { centre, low, high };
     }
-    let share = |(level, &count): (&String, &usize)| {
+    let share = |(level, &n): (&String, &usize)| {
         format!(
-            "{level}: {count} ({})",
-            format::percent(count as f64 / group.n as f64)
+            "{level}: {n} ({})",
+            format::percent(n as f64 / group.n as f64)
         )
     };
     match group.n {

@@ -2,6 +2,7 @@
 
 use super::{View, two_decimals};
 use crate::analysis::compare::{Calibrated, Test};
+use crate::phrases::{count, list};
 use crate::report::document::{Block, Cell, DataTable, KeyFigure, Verdict};
 use crate::report::format;
 use crate::stats::design::DesignKind;
@@ -11,10 +12,7 @@ impl View<'_> {
     pub(super) fn verdict(&self) -> Verdict {
         let comparison = self.comparison;
         let [cases, controls] = self.quoted();
-        let [case_count, control_count] = comparison
-            .groups
-            .each_ref()
-            .map(|group| format::count(group.n));
+        let [case_count, control_count] = comparison.groups.each_ref().map(|group| count(group.n));
         let groups = match comparison.design {
             DesignKind::Paired => {
                 format!("{cases} and {controls} (the same {case_count} patients)")
@@ -23,14 +21,10 @@ impl View<'_> {
         };
         let across = match (self.features, comparison.primary) {
             (1, _) => "in the one feature analysed".into(),
-            (features, Test::Univariate) => format!(
-                "in at least one of the {} features",
-                format::count(features)
-            ),
-            (features, _) => format!(
-                "across the {} features taken together",
-                format::count(features)
-            ),
+            (features, Test::Univariate) => {
+                format!("in at least one of the {} features", count(features))
+            }
+            (features, _) => format!("across the {} features taken together", count(features)),
         };
         let within = if comparison.design == DesignKind::Stratified {
             ", within strata"
@@ -46,7 +40,9 @@ impl View<'_> {
         };
         let mut details = vec![match differ {
             true => "This shows an association, not its cause.".into(),
-            false => "This does not show that the groups are the same: a difference may be too small to detect with these patients.".into(),
+            false => "This does not show that the groups are the same: a difference may be too \
+                      small to detect with these patients."
+                .into(),
         }];
         details.extend(self.leading_features());
         details.extend(self.disagreement());
@@ -70,13 +66,15 @@ impl View<'_> {
         };
         let what = match self.comparison.design {
             DesignKind::Independent => {
-                "How well the features tell the groups apart in patients that the model did not learn from"
+                "How well the features tell the groups apart in patients that the model did not \
+                 learn from"
             }
             DesignKind::Stratified => {
                 "How well the features tell the groups apart among patients of the same stratum"
             }
             DesignKind::Paired => {
-                "How well the features tell one patient’s two visits apart, not one patient from another"
+                "How well the features tell one patient’s two visits apart, not one patient from \
+                 another"
             }
         };
         Some(KeyFigure {
@@ -87,16 +85,18 @@ impl View<'_> {
     }
 
     fn p_figure(&self, test: Calibrated) -> KeyFigure {
-        let shuffles = format::count(test.permutations);
+        let shuffles = count(test.permutations);
         let reached =
             ((test.p_value * (test.permutations + 1) as f64).round() as usize).saturating_sub(1);
         let evidence = match reached {
             0 => format!(
-                "None of {shuffles} random shuffles of the groups gave so clear a difference; this is the smallest p that they can show."
+                "None of {shuffles} random shuffles of the groups gave so clear a difference; this \
+                 is the smallest p that they can show."
             ),
             _ => format!(
-                "{} of {shuffles} random shuffles of the groups gave at least as clear a difference.",
-                format::count(reached)
+                "{} of {shuffles} random shuffles of the groups gave at least as clear a \
+                 difference.",
+                count(reached)
             ),
         };
         let stopped = if test.permutations < self.settings.permutations {
@@ -122,11 +122,11 @@ impl View<'_> {
             )),
             2..=5 => Some(format!(
                 "The features most associated with the groups are {}.",
-                format::list(&names)
+                list(&names)
             )),
             many => Some(format!(
                 "{many} features were selected, led by {}.",
-                format::list(&names[..3])
+                list(&names[..3])
             )),
         }
     }
@@ -152,20 +152,32 @@ impl View<'_> {
             .reduce(f64::min);
         let tests = format!(
             "{} test{}",
-            format::list(&dissenters),
+            list(&dissenters),
             if dissenters.len() == 1 { "" } else { "s" }
         );
+        let is_joint = comparison.primary != Test::Univariate;
         match (differ, dissenters.is_empty()) {
-            (true, _) if corrected.is_some_and(|p| p > LEVEL) && comparison.primary != Test::Univariate => Some(
-                "No single feature is significant after Bonferroni’s correction, which can happen because a test of all the features together adds up small differences, and also sees differences in spread and correlation.".into(),
+            (true, _) if is_joint && corrected.is_some_and(|p| p > LEVEL) => Some(
+                "No single feature is significant after Bonferroni’s correction, which can happen \
+                 because a test of all the features together adds up small differences, and also \
+                 sees differences in spread and correlation."
+                    .into(),
             ),
             (false, true) if corrected.is_some_and(|p| p <= LEVEL) => Some(
-                "One or more single features are significant after Bonferroni’s correction, which can happen when a difference in few features is diluted by many others; the verdict stays with the test chosen before the run.".into(),
+                "One or more single features are significant after Bonferroni’s correction, which \
+                 can happen when a difference in few features is diluted by many others; the \
+                 verdict stays with the test chosen before the run."
+                    .into(),
             ),
             (_, true) => None,
-            (true, false) => Some(format!("The secondary {tests} did not reach significance, which can happen because each test is sensitive to another kind of difference.")),
+            (true, false) => Some(format!(
+                "The secondary {tests} did not reach significance, which can happen because each \
+                 test is sensitive to another kind of difference."
+            )),
             (false, false) => Some(format!(
-                "The secondary {tests} did reach significance, which can happen because each test is sensitive to another kind of difference; report that as a lead to follow up, since the verdict stays with the test chosen before the run."
+                "The secondary {tests} did reach significance, which can happen because each test \
+                 is sensitive to another kind of difference; report that as a lead to follow up, \
+                 since the verdict stays with the test chosen before the run."
             )),
         }
     }
@@ -204,8 +216,13 @@ impl View<'_> {
         vec![Block::Table(DataTable {
             id: "tests".into(),
             title: "Tests of all the features together".into(),
-            caption: "Permutation tests on the same shuffles of the groups. Quote the primary test: picking the smallest p-value afterwards would give too many false positives.".into(),
-            columns: ["Test", "Role", "p", "Shuffles", "Best at detecting"].map(String::from).into(),
+            caption: "Permutation tests on the same shuffles of the groups. Quote the primary \
+                      test: picking the smallest p-value afterwards would give too many false \
+                      positives."
+                .into(),
+            columns: ["Test", "Role", "p", "Shuffles", "Best at detecting"]
+                .map(String::from)
+                .into(),
             rows,
             per_patient: false,
         })]

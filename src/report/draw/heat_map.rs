@@ -8,18 +8,12 @@ use super::lettering::{Font, LABEL, LINE};
 use super::palette::{AXIS, TEXT, colour, diverging, sequential};
 use super::scale::extent;
 use super::scene::{Area, MARGIN, Point, Scene};
-use crate::report::format::{count, number};
+use crate::phrases::count;
+use crate::report::format::number;
 use crate::report::plot::{Branch, HeatMap, Ink, OutcomeStrip};
-use crate::stats::ranks::{sort_by_number, sorted};
-use crate::stats::summary::{mean, quantile};
+use crate::stats::ranks::sorted;
+use crate::stats::summary::quantile;
 
-/// Larger maps average neighbouring cells, which keeps drawing quick and an SVG small.
-const MOST_CELLS: usize = 24_000;
-const MOST_ROWS: usize = 300;
-const MOST_COLUMNS: usize = 400;
-const MOST_BRANCHES: usize = 400;
-/// More rows than this are too thin to name.
-const MOST_NAMES: usize = 70;
 const TREE: f64 = 56.0;
 const STRIP: f64 = 15.0;
 const KEY: f64 = LINE + 6.0;
@@ -30,11 +24,7 @@ const NAME: Font = Font {
 
 pub fn height(plot: &HeatMap, width: f64) -> f64 {
     let rows = plot.values.len();
-    let map = if rows > MOST_NAMES {
-        600.0
-    } else {
-        rows as f64 * if rows > 20 { 12.0 } else { 18.0 }
-    };
+    let map = rows as f64 * if rows > 20 { 12.0 } else { 18.0 };
     let above = keys_height(plot, width - 2.0 * MARGIN) + tree_room(&plot.column_tree);
     2.0 * MARGIN + above + STRIP * plot.strips.len() as f64 + map + LINE + 4.0
 }
@@ -65,20 +55,13 @@ pub fn lay_out(scene: &mut Scene, mut area: Area, plot: &HeatMap) {
     if rows == 0 || subjects == 0 {
         return;
     }
-    let cells = averaged(&plot.values);
-    let is_averaged = cells.len() < rows || cells[0].len() < subjects;
     let note = format!(
-        "{} × {} (covariates × subjects){}",
+        "{} × {} (features × patients)",
         count(rows),
-        count(subjects),
-        if is_averaged {
-            "; neighbouring cells are averaged"
-        } else {
-            ""
-        },
+        count(subjects)
     );
     scene.footnote(&mut area, &note);
-    let (low, high) = colour_limits(&cells);
+    let (low, high) = colour_limits(&plot.values);
     key(
         scene,
         &mut area,
@@ -92,13 +75,8 @@ pub fn lay_out(scene: &mut Scene, mut area: Area, plot: &HeatMap) {
         .map(|strip| keyed_colours(scene, &mut area, strip))
         .collect();
 
-    let row_names = if rows <= MOST_NAMES {
-        plot.row_names.as_slice()
-    } else {
-        &[]
-    };
     let widest = NAME
-        .widest(row_names)
+        .widest(&plot.row_names)
         .max(LABEL.widest(plot.strips.iter().map(strip_name)));
     let name_room = widest.min(area.width() * 0.3);
     let strips_top = area.top + tree_room(&plot.column_tree);
@@ -132,13 +110,8 @@ pub fn lay_out(scene: &mut Scene, mut area: Area, plot: &HeatMap) {
             bottom: top + STRIP - 2.0,
             ..map
         };
-        let shown = colours.len().min(MOST_COLUMNS);
-        for k in 0..shown {
-            scene.tile(
-                band.cell((0, 1), (k, shown)),
-                band,
-                colours[k * colours.len() / shown],
-            );
+        for (k, &colour) in colours.iter().enumerate() {
+            scene.tile(band.cell((0, 1), (k, colours.len())), band, colour);
         }
         scene.text(
             strip_name(strip),
@@ -148,32 +121,14 @@ pub fn lay_out(scene: &mut Scene, mut area: Area, plot: &HeatMap) {
             name_room,
         );
     }
-    for (row, values) in cells.iter().enumerate() {
+    for (row, (name, values)) in plot.row_names.iter().zip(&plot.values).enumerate() {
         for (column, value) in values.iter().enumerate() {
-            let cell = map.cell((row, cells.len()), (column, values.len()));
+            let cell = map.cell((row, rows), (column, subjects));
             scene.tile(cell, map, diverging((value - low) / (high - low)));
         }
-    }
-    for (row, name) in row_names.iter().enumerate() {
         let y = map.cell((row, rows), (0, 1)).centre().1;
         scene.text(name, NAME, (map.right + 6.0, y), HPos::Left, name_room);
     }
-}
-
-fn averaged(values: &[Vec<f64>]) -> Vec<Vec<f64>> {
-    let rows = values.len().min(MOST_ROWS);
-    let columns = values[0].len().min(MOST_COLUMNS).min(MOST_CELLS / rows);
-    let part = |k: usize, parts: usize, all: usize| k * all / parts..(k + 1) * all / parts;
-    let cell = |row: usize, column: usize| {
-        let block = &values[part(row, rows, values.len())];
-        let means = block
-            .iter()
-            .map(|row| mean(&row[part(column, columns, row.len())]));
-        means.sum::<f64>() / block.len() as f64
-    };
-    (0..rows)
-        .map(|row| (0..columns).map(|column| cell(row, column)).collect())
-        .collect()
 }
 
 /// Leaves out the extremes, which would wash out the rest. Values of both signs are white at 0.
@@ -245,17 +200,12 @@ fn keyed_colours(scene: &mut Scene, area: &mut Area, strip: &OutcomeStrip) -> Ve
     }
 }
 
-/// Draws the highest branches. `place` takes a position along the leaves and a rise in pixels.
+/// `place` takes a position along the leaves and a rise in pixels.
 fn dendrogram(scene: &mut Scene, tree: &[Branch], place: impl Fn(f64, f64) -> Point) {
-    let mut branches = tree.to_vec();
-    sort_by_number(&mut branches, |branch| -branch.height);
-    branches.truncate(MOST_BRANCHES);
-    let (Some(root), Some(lowest)) = (branches.first(), branches.last()) else {
-        return;
-    };
+    let root = tree.iter().map(|branch| branch.height).fold(0.0, f64::max);
     let rise = |height: f64| {
-        if height >= lowest.height && root.height > 0.0 {
-            height / root.height * (TREE - 6.0)
+        if root > 0.0 {
+            height / root * (TREE - 6.0)
         } else {
             0.0
         }
@@ -263,7 +213,7 @@ fn dendrogram(scene: &mut Scene, tree: &[Branch], place: impl Fn(f64, f64) -> Po
     for &Branch {
         children: [a, b],
         height,
-    } in &branches
+    } in tree
     {
         let corners = [a, (a.0, height), (b.0, height), b];
         scene.line(

@@ -2,7 +2,6 @@
 
 use plotters::style::RGBAColor;
 
-use super::scene::Point;
 use crate::report::plot::Ink;
 
 const fn rgb(hex: u32) -> RGBAColor {
@@ -34,7 +33,7 @@ const SERIES: [RGBAColor; 8] = [
 pub enum Marker {
     Disc,
     /// Corners that enclose about the area of a disc of radius 1.
-    Polygon(&'static [Point]),
+    Polygon(&'static [(f64, f64)]),
 }
 
 const TRIANGLE: Marker = Marker::Polygon(&[(0.0, -1.4), (1.3, 0.9), (-1.3, 0.9)]);

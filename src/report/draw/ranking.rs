@@ -7,33 +7,21 @@ use super::lettering::{Font, LABEL, LINE, TITLE};
 use super::palette::{AXIS, Marker, PAPER, RULE, SOFT_TEXT, colour};
 use super::scale::Scale;
 use super::scene::{Area, Scene};
-use crate::report::format::count;
 use crate::report::plot::{Ink, RankedItem, Ranking};
 
 /// The most of a figure's width that names may take.
 pub const NAME_SHARE: f64 = 0.45;
-const MOST_ITEMS: usize = 50;
-
-fn shown(plot: &Ranking) -> &[RankedItem] {
-    &plot.items[..plot.items.len().min(MOST_ITEMS)]
-}
 
 pub fn widest_name(plot: &Ranking) -> f64 {
-    LABEL.widest(shown(plot).iter().map(|item| &item.name))
+    LABEL.widest(plot.items.iter().map(|item| &item.name))
 }
 
 pub fn height(plot: &Ranking) -> f64 {
-    90.0 + 18.0 * shown(plot).len().max(3) as f64
+    90.0 + 18.0 * plot.items.len().max(3) as f64
 }
 
 pub fn lay_out(scene: &mut Scene, mut area: Area, plot: &Ranking) {
-    let items = shown(plot);
-    if items.len() < plot.items.len() {
-        scene.footnote(
-            &mut area,
-            &format!("The first {MOST_ITEMS} of {}.", count(plot.items.len())),
-        );
-    }
+    let items = &plot.items;
     let name_room = widest_name(plot).min(area.width() * NAME_SHARE + 8.0);
     area.left += name_room + 10.0;
     area.right -= OVERHANG;

@@ -8,7 +8,7 @@ use super::lettering::{LABEL, LINE, SMALL, TITLE};
 use super::palette::{AXIS, TEXT, colour, marker};
 use super::scale::Scale;
 use super::scene::{Area, MARGIN, Scene};
-use crate::report::format::count;
+use crate::phrases::count;
 use crate::report::plot::{Ink, StripPanel, Strips};
 use crate::stats::ranks::sorted;
 use crate::stats::summary::quartiles;

@@ -1,8 +1,8 @@
 //! The figures that need no patient's values.
 
 use crate::analysis::rank::Ranking;
+use crate::phrases::{count, counted};
 use crate::report::document::Figure;
-use crate::report::format::{count, counted};
 use crate::report::plot::{Axis, Bars, Curve, Curves, Histogram, Ink, Mark, Plot, Stroke};
 
 /// Most features score 0, and their bar would flatten the rest.
@@ -57,13 +57,7 @@ pub(super) fn merge_heights(ranking: &Ranking) -> Option<Figure> {
         plot: Plot::Curves(Curves {
             x: Axis::new("Number of clusters"),
             y: Axis::new("Merge height"),
-            curves: vec![Curve {
-                name: String::new(),
-                ink: Ink::Main,
-                stroke: Stroke::LineAndMarkers,
-                points,
-                spread: Vec::new(),
-            }],
+            curves: vec![Curve::new("", Ink::Main, Stroke::LineAndMarkers, points)],
             x_mark: Some(Mark {
                 label: format!("{used} used"),
                 at: used as f64,

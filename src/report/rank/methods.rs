@@ -1,32 +1,40 @@
 //! A methods paragraph, written from the settings that were used.
 
+use super::verdict::outcome;
 use crate::analysis::rank::{MOST_DRAWS, Ranking};
 use crate::armada::axes::MOST_FACTORS;
 use crate::armada::factors::published::LARGE_CLASS;
 use crate::armada::selectors::vsurf::{
     NESTED_FORESTS, NESTED_TREES, THRESHOLD_FORESTS, THRESHOLD_TREES,
 };
+use crate::phrases::{count, counted};
 use crate::report::document::Block;
-use crate::report::format::{count, counted};
 use crate::stats::design::DesignKind;
 
 const REFERENCES: [&str; 7] = [
-    "Muller-Gueudin A, Gégout-Petit A. A methodology to select and rank covariates in high-dimensional data under dependence.",
-    "Bastien B, Chakir H, Gégout-Petit A, Muller-Gueudin A, Shi Y (2018). A statistical methodology to select covariates in high-dimensional data under dependence.",
-    "Chavent M, Kuentz V, Liquet B, Saracco J (2012). ClustOfVar: an R package for the clustering of variables. Journal of Statistical Software 50.",
-    "Friguet C, Kloareg M, Causeur D (2009). A factor model approach to multiple testing under dependence. Journal of the American Statistical Association 104(488).",
-    "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B 57, 289-300.",
-    "Tibshirani R (1996). Regression shrinkage and selection via the lasso. Journal of the Royal Statistical Society B 58, 267-288.",
-    "Genuer R, Poggi JM, Tuleau-Malot C (2010). Variable selection using random forests. Pattern Recognition Letters 31(14), 2225-2236.",
+    "Muller-Gueudin A, Gégout-Petit A. A methodology to select and rank covariates in \
+     high-dimensional data under dependence.",
+    "Bastien B, Chakir H, Gégout-Petit A, Muller-Gueudin A, Shi Y (2018). A statistical \
+     methodology to select covariates in high-dimensional data under dependence.",
+    "Chavent M, Kuentz V, Liquet B, Saracco J (2012). ClustOfVar: an R package for the clustering \
+     of variables. Journal of Statistical Software 50.",
+    "Friguet C, Kloareg M, Causeur D (2009). A factor model approach to multiple testing under \
+     dependence. Journal of the American Statistical Association 104(488).",
+    "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and \
+     powerful approach to multiple testing. Journal of the Royal Statistical Society B 57, \
+     289-300.",
+    "Tibshirani R (1996). Regression shrinkage and selection via the lasso. Journal of the Royal \
+     Statistical Society B 58, 267-288.",
+    "Genuer R, Poggi JM, Tuleau-Malot C (2010). Variable selection using random forests. Pattern \
+     Recognition Letters 31(14), 2225-2236.",
 ];
 
 pub(super) fn blocks(ranking: &Ranking) -> Vec<Block> {
     let opening = format!(
         "We ranked {} against {} with ARMADA (Muller-Gueudin and Gégout-Petit; Bastien et al., \
-         2018), as implemented in cohortdiff {}.",
+         2018), as implemented in cohortdiff.",
         counted(ranking.covariates.len(), "feature"),
-        super::outcome(ranking),
-        env!("CARGO_PKG_VERSION")
+        outcome(ranking)
     );
     let sentences = [
         opening,
@@ -62,9 +70,8 @@ pub(super) fn settings(ranking: &Ranking) -> Vec<(String, String)> {
 /// " within strata", or nothing for independent patients.
 fn within(ranking: &Ranking) -> &'static str {
     match ranking.design {
-        DesignKind::Independent => "",
         DesignKind::Stratified => " within strata",
-        DesignKind::Paired => " within patients",
+        _ => "",
     }
 }
 
@@ -75,7 +82,8 @@ fn clustering(ranking: &Ranking) -> String {
         (None, true) => "the number at which the merge heights levelled off",
         (None, false) => "a number chosen by the Bayesian information criterion",
     };
-    let hierarchy = "Without using the outcome, the features were clustered hierarchically (Chavent et al., 2012)";
+    let hierarchy = "Without using the outcome, the features were clustered hierarchically \
+                     (Chavent et al., 2012)";
     if ranking.method.as_published {
         return format!("{hierarchy} into {clusters}, {number}.");
     }
@@ -108,7 +116,8 @@ fn factors(ranking: &Ranking) -> String {
         false => "those that stood out from the eigenvalues of noise",
     };
     format!(
-        "FAMT (Friguet et al., 2009) estimated {range} per cluster (at most {MOST_FACTORS} allowed), {rule}."
+        "FAMT (Friguet et al., 2009) estimated {range} per cluster (at most {MOST_FACTORS} \
+         allowed), {rule}."
     )
 }
 
@@ -133,8 +142,8 @@ fn tests(ranking: &Ranking) -> String {
         _ => "the Kruskal-Wallis test",
     };
     format!(
-        "Each feature, less any factors, was tested by {test}. {selection}; this procedure does not \
-         control the false discovery rate."
+        "Each feature, less any factors, was tested by {test}. {selection}; this procedure does \
+         not control the false discovery rate."
     )
 }
 

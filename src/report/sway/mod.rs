@@ -1,16 +1,15 @@
 //! Balance recordings in words and figures, and their feature table as CSV.
 
-use super::document::{Cell, DataTable, Figure};
-use super::format::{counted, list, number, percent};
-use super::plot::{Axis, Curve, Curves, Ink, Plot, Stroke};
-use crate::analysis::sway::{FeatureTable, Flag, Measured, Settings, Study};
-use crate::phrases::{quoted, some_of};
-use crate::posture::{Ellipse, Point, RATE};
-use crate::recordings::Layout;
+mod figures;
 
-/// A longer recording is drawn with only some of its points.
-const MOST_POINTS: usize = 4500;
-const AXES: [(&str, &str); 2] = [("Sideways", "right"), ("Front-back", "front")];
+pub use figures::figures;
+
+use super::document::{Cell, DataTable};
+use super::format::{number, percent};
+use crate::analysis::sway::{FeatureTable, Flag, Settings, Study};
+use crate::phrases::{count, counted, list, quoted, some_of};
+use crate::posture::RATE;
+use crate::recordings::Layout;
 
 pub fn csv(table: &FeatureTable) -> String {
     let label = |text: &String| match text.parse::<f64>() {
@@ -73,7 +72,7 @@ pub fn facts(study: &Study) -> Vec<String> {
 pub fn size(table: &FeatureTable) -> String {
     let people = match table.people {
         1 => "1 person".into(),
-        people => format!("{} people", super::format::count(people)),
+        people => format!("{} people", count(people)),
     };
     let [rows, features] = [
         (table.rows.len(), "row"),
@@ -100,7 +99,8 @@ pub fn layout(layout: &Layout, recordings: usize) -> String {
     };
     let recordings = counted(recordings, "recording");
     format!(
-        "{name}, {recordings}. Time: {time}. Sideways (X): {sideways}. Front-back (Y): {front_back}.{assumed}"
+        "{name}, {recordings}. Time: {time}. Sideways (X): {sideways}. Front-back (Y): \
+         {front_back}.{assumed}"
     )
 }
 
@@ -110,7 +110,8 @@ pub fn processing(Settings { processing, .. }: &Settings) -> String {
         .crop
         .map(|seconds| format!("cropped to {seconds} s, "));
     format!(
-        "Recordings were {}cleared of spikes, resampled at {RATE} Hz by SWARII with a window of {} s, low-pass filtered at 10 Hz (Butterworth, order 4, zero lag) and centred.",
+        "Recordings were {}cleared of spikes, resampled at {RATE} Hz by SWARII with a window of {} \
+         s, low-pass filtered at 10 Hz (Butterworth, order 4, zero lag) and centred.",
         cropped.unwrap_or_default(),
         processing.window
     )
@@ -128,14 +129,15 @@ pub fn flag(flag: Flag) -> (&'static str, String) {
         Flag::Gaps { longest, share } => (
             "Gaps",
             format!(
-                "Gaps make up {} of it, the longest {} s. They are filled with straight lines, which lowers velocity.",
+                "Gaps make up {} of it, the longest {} s. They are filled with straight lines, \
+                 which lowers velocity.",
                 percent(share),
                 number(longest)
             ),
         ),
-        Flag::Spikes(count) => (
+        Flag::Spikes(samples) => (
             "Spikes",
-            format!("Removed as spikes: {}.", counted(count, "sample")),
+            format!("Removed as spikes: {}.", counted(samples, "sample")),
         ),
         Flag::Short { seconds, usual } if seconds < 0.9 * usual => (
             "Short",
@@ -162,104 +164,18 @@ pub fn flag(flag: Flag) -> (&'static str, String) {
         Flag::TooLarge { radius } => (
             "Units?",
             format!(
-                "{}, a lot for quiet standing. The positions may be in millimetres, or the person took a step.",
+                "{}, a lot for quiet standing. The positions may be in millimetres, or the person \
+                 took a step.",
                 size(radius)
             ),
         ),
         Flag::ClockStepsBack { seconds } => (
             "Clock",
             format!(
-                "Its clock steps back by {} s, and its rows were sorted by time. If it holds several trials, give each its own file.",
+                "Its clock steps back by {} s, and its rows were sorted by time. If it holds \
+                 several trials, give each its own file.",
                 number(seconds)
             ),
         ),
     }
-}
-
-/// A file's statokinesigram, and each axis over time; none if it is not a recording.
-pub fn figures(measured: &Measured, file: usize) -> Vec<Figure> {
-    let Some(sway) = measured.sway(file) else {
-        return Vec::new();
-    };
-    // It becomes a file's name, so a path from a zip must not lead anywhere.
-    let stem = measured.entries[file]
-        .name
-        .replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
-    let steps = || (0..sway.path.len()).step_by(sway.path.len().div_ceil(MOST_POINTS));
-    let curve = |name: &str, ink, stroke, points: Vec<Point>| Curve {
-        name: name.into(),
-        ink,
-        stroke,
-        points: points.into_iter().map(Into::into).collect(),
-        spread: Vec::new(),
-    };
-    let figure = |id: &str, title: &str, caption: String, plot| Figure {
-        id: format!("{stem}-{id}"),
-        title: title.into(),
-        caption,
-        plot: Plot::Curves(plot),
-    };
-    let [across, along] =
-        AXES.map(|(name, positive)| format!("{name} (cm, {positive} is positive)"));
-    let path = Curves {
-        x: Axis::new(&across),
-        y: Axis::new(&along),
-        curves: vec![
-            curve(
-                "Centre of pressure",
-                Ink::Main,
-                Stroke::Line,
-                steps().map(|at| sway.path[at]).collect(),
-            ),
-            curve(
-                "95% ellipse",
-                Ink::Cases,
-                Stroke::Dashed,
-                Ellipse::of(&sway.path).outline(),
-            ),
-        ],
-        x_mark: None,
-        equal_scales: true,
-    };
-    let caption = "The path of the centre of pressure seen from above, about its mean, with the ellipse expected to hold 95% of it.";
-    let mut figures = vec![figure(
-        "statokinesigram",
-        "Statokinesigram",
-        caption.into(),
-        path,
-    )];
-    let reach = sway
-        .path
-        .as_flattened()
-        .iter()
-        .fold(0.0, |most, value| value.abs().max(most));
-    for (axis, label) in [across, along].into_iter().enumerate() {
-        let point = |at: usize| [sway.resampled.start + at as f64 / RATE, sway.path[at][axis]];
-        let filled: Vec<Point> = steps()
-            .filter(|&at| sway.resampled.is_filled[at])
-            .map(point)
-            .collect();
-        let mut curves = vec![curve(
-            "",
-            Ink::Main,
-            Stroke::Line,
-            steps().map(point).collect(),
-        )];
-        if !filled.is_empty() {
-            curves.push(curve("Filled gap", Ink::Cases, Stroke::Markers, filled));
-        }
-        let series = Curves {
-            x: Axis::spanning("Time (s)", 0.0, sway.quality.seconds),
-            y: Axis::spanning(label, -1.05 * reach, 1.05 * reach),
-            curves,
-            x_mark: None,
-            equal_scales: false,
-        };
-        let (name, id) = (AXES[axis].0, AXES[axis].0.to_lowercase());
-        let caption = format!(
-            "The {id} position over time, after resampling and filtering. Sideways and front-back share one scale."
-        );
-        figures.push(figure(&id, &format!("{name} sway"), caption, series));
-    }
-    figures
 }

@@ -1,0 +1,113 @@
+//! A ranking's answer in words.
+
+use super::table;
+use crate::analysis::rank::{Covariate, Ranking};
+use crate::armada::LEVEL;
+use crate::phrases::{count, counted, list};
+use crate::report::document::{KeyFigure, Verdict};
+
+/// How many of the selected features the verdict names.
+const NAMED: usize = 5;
+
+/// The outcome's column, with its classes if it has any: "leukaemia (AML: 11; ALL: 27)".
+pub(super) fn outcome(ranking: &Ranking) -> String {
+    let classes = ranking.classes.iter();
+    let sizes: Vec<String> = classes
+        .map(|c| format!("{}: {}", c.name, count(c.n)))
+        .collect();
+    match sizes.is_empty() {
+        true => format!(
+            "{} ({})",
+            ranking.outcome,
+            counted(ranking.subjects, "patient")
+        ),
+        false => format!("{} ({})", ranking.outcome, sizes.join("; ")),
+    }
+}
+
+pub(super) fn verdict(ranking: &Ranking) -> Verdict {
+    let selected: Vec<&Covariate> = ranking.selected().collect();
+    Verdict {
+        headline: headline(ranking, selected.len()),
+        key_figures: key_figures(ranking, selected.len()),
+        details: details(ranking, &selected),
+    }
+}
+
+fn headline(ranking: &Ranking, selected: usize) -> String {
+    let (features, outcome) = (
+        counted(ranking.covariates.len(), "feature"),
+        outcome(ranking),
+    );
+    match selected {
+        0 => format!(
+            "No feature is selected: among {features}, there is no clear evidence of an \
+             association with {outcome}."
+        ),
+        n if ranking.method.as_published => format!(
+            "The published procedure selects {} of {features} for {outcome}.",
+            count(n)
+        ),
+        1 => format!("1 of {features} is associated with {outcome}."),
+        n => format!("{} of {features} are associated with {outcome}.", count(n)),
+    }
+}
+
+fn details(ranking: &Ranking, selected: &[&Covariate]) -> Vec<String> {
+    if selected.is_empty() {
+        return vec![
+            "This does not show that no feature matters: weak associations need more patients. \
+             The table still puts the features in order, but pure noise would also have a first \
+             place, so do not report its top rows as findings."
+                .into(),
+        ];
+    }
+    let named = selected.iter().take(NAMED);
+    let named: Vec<String> = named
+        .map(|c| format!("{} ({})", c.name, table::direction(ranking, c)))
+        .collect();
+    let verb = if named.len() == 1 { "is" } else { "are" };
+    vec![
+        format!("Highest in the ranking {verb} {}.", list(&named)),
+        "The score, from 0 to 8, puts the features in order; the q-value is the evidence. An \
+         association does not show a cause, and is best confirmed in new patients."
+            .into(),
+    ]
+}
+
+fn key_figures(ranking: &Ranking, selected: usize) -> Vec<KeyFigure> {
+    let key = |label: &str, value: usize, meaning: &str| KeyFigure {
+        label: label.into(),
+        value: count(value),
+        meaning: meaning.into(),
+    };
+    let promise = match ranking.method.as_published {
+        true => {
+            "Features with a q-value of 0.05 or less. As published, far more than 5% of them can \
+             be chance findings."
+        }
+        false => {
+            "Features with a q-value of 0.05 or less. On average, about 5% of such a list or less \
+             are chance findings."
+        }
+    };
+    let unadjusted = ranking
+        .covariates
+        .iter()
+        .filter(|c| c.unadjusted_q_value <= LEVEL);
+    vec![
+        key("Selected", selected, promise),
+        key(
+            "Without adjustment",
+            unadjusted.count(),
+            "How many a plain test of each feature would select, ignoring what correlated features \
+             share.",
+        ),
+        key(
+            "Clusters",
+            ranking.clusters.len(),
+            "Sets of features that vary together. What each set shares is removed before its \
+             features are tested.",
+        ),
+    ]
+}
