@@ -3,8 +3,7 @@
 use super::headings::{Heading, Role};
 use crate::phrases::{quoted, some_of};
 use crate::table::{
-    self, DecimalMark, Grid, Kind, ReadError, ReadOptions, Source, Table, decimal_mark, decode,
-    detect_delimiter, is_missing, position_of, split,
+    DecimalMark, Grid, ReadError, Source, decimal_mark, is_missing, position_of, read_cells,
 };
 
 /// Rows that are looked at to learn what the others are like.
@@ -17,33 +16,15 @@ pub struct Sheet {
     pub headings: Vec<Heading>,
     /// The value of a first line such as `Faller : True`.
     pub faller: Option<String>,
-    body: Body,
-}
-
-enum Body {
-    Text {
-        grid: Grid,
-        start: usize,
-        mark: DecimalMark,
-    },
-    Workbook(Box<Table>),
+    grid: Grid,
+    /// The first row of numbers.
+    start: usize,
+    mark: DecimalMark,
 }
 
 impl Sheet {
     pub fn read(source: &Source) -> Result<Self, ReadError> {
-        if let [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] | [0x1f, 0x8b, ..] =
-            source.bytes[..]
-        {
-            let table = table::read(source, None, &ReadOptions::default())?;
-            let names = table.columns().iter().map(|column| &column.name);
-            return Ok(Self {
-                headings: names.map(|name| Heading::new(name, "")).collect(),
-                faller: None,
-                body: Body::Workbook(table.into()),
-            });
-        }
-        let (text, _) = decode(&source.bytes, None)?;
-        let grid = split(&text, detect_delimiter(&text))?;
+        let grid = read_cells(&source.bytes)?;
         let (start, width) = find_numbers(&grid).ok_or_else(|| {
             ReadError::new("It has no columns of numbers. Export the recording as text or CSV.")
         })?;
@@ -54,13 +35,16 @@ impl Sheet {
             Err(text) if text.contains(',') => DecimalMark::Comma,
             Err(_) => DecimalMark::Point,
         };
-        let faller = text.lines().next().and_then(|line| line.split_once(':'));
+        let first_line = Vec::from_iter(grid.row(0).map(|cell| cell.text)).join(" ");
         Ok(Self {
             headings: headings(&grid, start, width),
-            faller: faller
+            faller: first_line
+                .split_once(':')
                 .filter(|(key, _)| key.trim().eq_ignore_ascii_case("faller"))
                 .map(|(_, value)| value.trim().into()),
-            body: Body::Text { grid, start, mark },
+            grid,
+            start,
+            mark,
         })
     }
 
@@ -70,15 +54,14 @@ impl Sheet {
 
     /// NaN where a cell is not a number.
     pub fn column(&self, index: usize) -> Vec<f64> {
-        match &self.body {
-            Body::Text { grid, start, mark } => (*start..grid.rows())
-                .map(|row| grid.cell(row, index).number(*mark).unwrap_or(f64::NAN))
-                .collect(),
-            Body::Workbook(table) => match &table.columns()[index] {
-                column if column.kind == Kind::Number => column.values.clone(),
-                _ => vec![f64::NAN; table.rows()],
-            },
-        }
+        (self.start..self.grid.rows())
+            .map(|row| {
+                self.grid
+                    .cell(row, index)
+                    .number(self.mark)
+                    .unwrap_or(f64::NAN)
+            })
+            .collect()
     }
 
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = usize> {

@@ -8,9 +8,10 @@ use flate2::read::MultiGzDecoder;
 use super::layout::Layout;
 use super::limits::{MAX_BYTES, check_bytes};
 use super::record::Scope;
+use super::text::{decode, detect_delimiter, split};
 use super::{
-    Cell, DecimalMark, Delimiter, FileReading, Grid, Header, Notice, ReadError, Source,
-    decimal_mark, decode, detect_delimiter, split, workbook,
+    Cell, DecimalMark, Delimiter, FileReading, Grid, Header, Notice, ReadError, ReadOptions,
+    Source, decimal_mark, workbook,
 };
 use crate::phrases::quoted;
 
@@ -45,7 +46,7 @@ impl File {
             join_key: None,
         };
         let grid = match *bytes {
-            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            _ if workbook::is_workbook(&bytes) => {
                 let book = workbook::read(&bytes, scope, &mut notices)?;
                 (reading.format, reading.sheets, reading.sheet) =
                     (book.format.into(), book.sheets, Some(book.sheet));
@@ -140,6 +141,20 @@ impl File {
     }
 }
 
+/// The cells of a text file or a workbook that need not be a table of patients.
+pub fn read_cells(bytes: &[u8]) -> Result<Grid, ReadError> {
+    let bytes = unpacked(bytes)?;
+    if workbook::is_workbook(&bytes) {
+        let scope = Scope {
+            all: &ReadOptions::default(),
+            is_joined: false,
+        };
+        return Ok(workbook::read(&bytes, scope, &mut Vec::new())?.grid);
+    }
+    let (text, _) = decode(&bytes, None)?;
+    split(&text, detect_delimiter(&text))
+}
+
 fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, ReadError> {
     check_bytes(bytes.len() as u64, MAX_BYTES)?;
     if !bytes.starts_with(&[0x1f, 0x8b]) {
@@ -161,9 +176,7 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, ReadError> {
 
 fn check_is_text(text: &str, scope: Scope) -> Result<(), ReadError> {
     let start = text[..text.floor_char_boundary(2000)].trim_start();
-    let share = |test: fn(&u8) -> bool| {
-        start.bytes().filter(test).count() as f64 / start.len().max(1) as f64
-    };
+    let controls = start.bytes().filter(|byte| matches!(byte, 0..=8 | 14..=26));
     let is_document = [
         "%PDF",
         "{\\rtf",
@@ -176,23 +189,22 @@ fn check_is_text(text: &str, scope: Scope) -> Result<(), ReadError> {
     ]
     .iter()
     .any(|opening| start.starts_with(opening));
-    if !is_document && share(|byte| matches!(byte, 0..=8 | 14..=26)) < 0.05 {
+    if !is_document && controls.count() * 20 < start.len().max(1) {
         return Ok(());
     }
     let choice = |label: &str| {
         scope.choice(
-            format!("It is {label} text"),
+            format!("Try it as {label} text"),
             &format!("encoding {label}"),
             |file| file.encoding = Some(label.into()),
         )
     };
-    let could_be_utf16 = (0.3..0.55).contains(&share(|&byte| byte == 0));
     Err(ReadError::asking(
         "It is not a table in a known format. Save it as CSV, xlsx, xls, ods or SPSS .sav.",
-        if could_be_utf16 {
-            ["UTF-16LE", "UTF-16BE"].map(choice).into()
-        } else {
+        if is_document {
             Vec::new()
+        } else {
+            ["UTF-16LE", "UTF-16BE"].map(choice).into()
         },
     ))
 }

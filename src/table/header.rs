@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::RangeBounds;
 
 use super::numbers::bound;
 use super::{Cell, Grid, has_word, identifies, is_missing};
@@ -35,7 +36,7 @@ pub(super) struct Profile<'a> {
     pub textual: Vec<usize>,
 }
 
-/// A number, a limit, or a number with its unit.
+/// A number or a limit.
 fn is_numeric(cell: Cell) -> bool {
     let text = bound(cell.text).map_or(cell.text, |(_, limit)| limit);
     Cell { text, ..cell }.is_number()
@@ -100,11 +101,18 @@ impl<'a> Profile<'a> {
         self.filled(row) * 2 > self.columns() && self.filled(row) >= self.columns().min(2)
     }
 
+    /// How many numbers, and how many words, a row has in the numeric columns.
+    fn tally(&self, row: usize) -> [usize; 2] {
+        [is_numeric, is_word].map(|test| {
+            self.under(row, &self.numeric)
+                .filter(|&cell| test(cell))
+                .count()
+        })
+    }
+
     fn is_data(&self, row: usize) -> bool {
-        let cells = self.under(row, &self.numeric);
-        self.is_wide(row)
-            && cells.clone().filter(|&cell| is_numeric(cell)).count()
-                > cells.filter(|&cell| is_word(cell)).count()
+        let [numbers, words] = self.tally(row);
+        self.is_wide(row) && numbers > words
     }
 
     /// The row of names, or else the first row of data as the error.
@@ -129,24 +137,24 @@ impl<'a> Profile<'a> {
                 .filter(|text| !is_missing(text))
                 .collect::<BTreeSet<_>>()
                 .len();
-            let words = self
-                .under(row, &self.numeric)
-                .filter(|&cell| is_word(cell))
-                .count();
+            let [_, words] = self.tally(row);
             // The row of a table with features in rows that names the samples may leave its corner empty.
             (
+                !self.is_record(row),
                 words + distinct,
                 row > 0 && self.gap_after(row - 1),
                 Reverse(row),
             )
         };
         let heads_numbers = |&row: &usize| {
-            !self.is_record(row) && self.is_wide(row) && self.under(row, &self.numeric).any(is_word)
+            let [numbers, words] = self.tally(row);
+            // Names can pass for a record, because a column such as `faller` is named after a level.
+            self.is_wide(row) && words > if self.is_record(row) { numbers } else { 0 }
         };
         match (0..data).filter(heads_numbers).max_by_key(merit) {
             Some(row) => Ok(row),
             None if self.has_numeric_names(data) => Ok(data),
-            None => Err(data),
+            None => Err((0..data).find(|&row| self.is_record(row)).unwrap_or(data)),
         }
     }
 
@@ -186,8 +194,12 @@ impl<'a> Profile<'a> {
         })
     }
 
-    /// Whether a row shares a label, such as its group, with a row of numbers below it.
     fn is_record(&self, row: usize) -> bool {
+        self.shares_label(row, row + 1..)
+    }
+
+    /// Whether a row shares a label, such as its group, with a row of numbers among `others`.
+    pub fn shares_label(&self, row: usize, others: impl RangeBounds<usize>) -> bool {
         let shares_label = |other: usize| {
             self.under(row, &self.textual)
                 .zip(self.under(other, &self.textual))
@@ -195,19 +207,18 @@ impl<'a> Profile<'a> {
         };
         self.sample
             .iter()
-            .any(|&other| other > row && shares_label(other) && self.is_data(other))
+            .any(|&other| others.contains(&other) && shares_label(other) && self.is_data(other))
     }
 
     /// Units or longer names, in a row just below the names.
     pub fn is_subheading(&self, row: usize) -> bool {
-        let numeric = self.under(row, &self.numeric);
-        let words = numeric.clone().filter(|&cell| is_word(cell)).count();
+        let [numbers, words] = self.tally(row);
         let unlabelled = self
             .under(row, &self.textual)
             .all(|cell| is_missing(cell.text) || has_word(cell.text, &["unit", "units"]));
         !self.numeric.is_empty()
             && !self.is_record(row)
-            && !numeric.into_iter().any(is_numeric)
+            && numbers == 0
             && (unlabelled || (words >= 2 && words * 2 > self.numeric.len()))
     }
 

@@ -25,6 +25,8 @@ const SUMMARY_LABELS: &[&str] = &[
     "max",
     "count",
 ];
+/// These are also people's names and initials.
+const NAME_LIKE_LABELS: &[&str] = &["max", "min", "sd", "sem"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
@@ -144,7 +146,11 @@ impl Finder<'_> {
     /// The row of names, if any, and the first row below it.
     fn header(&mut self, stated: Option<Header>) -> Result<(Option<usize>, usize), ReadError> {
         let found = match stated {
-            Some(Header::Absent) => return Ok((None, self.profile.header().err().unwrap_or(0))),
+            Some(Header::Absent) => {
+                let first = self.profile.header().err().unwrap_or(0);
+                self.left_out(0..first, "a title or notes");
+                return Ok((None, first));
+            }
             Some(Header::Row(number)) => {
                 let row = (0..self.grid.rows()).find(|&row| self.grid.row_number(row) == number);
                 let row = row.ok_or_else(|| {
@@ -231,6 +237,11 @@ impl Finder<'_> {
         let end = (first..grid.rows())
             .rfind(|&row| !stands_alone(row) && !is_summary(row))
             .map_or(first, |row| row + 1);
+        let is_patient = |&row: &usize| {
+            NAME_LIKE_LABELS.contains(&folded(opening(row).1.text).as_str())
+                && self.profile.shares_label(row, ..end)
+        };
+        let end = end + (end..grid.rows()).take_while(is_patient).count();
         let (extra, rows): (Vec<usize>, Vec<usize>) = (first..end).partition(|&row| {
             is_comment(row) || header.is_some_and(|header| texts(row).eq(texts(header)))
         });

@@ -1,8 +1,7 @@
 //! Bytes to a typed table, with a record of how the file was read.
 //!
 //! [`read`] does it all. Its lower layers also serve files that are not tables of patients:
-//! [`decode`], [`detect_delimiter`] and [`split`] give a [`Grid`] of cells, and [`decimal_mark`]
-//! and [`Cell::number`] give their values.
+//! [`read_cells`] gives a [`Grid`], and [`decimal_mark`] and [`Cell::number`] give its values.
 
 mod column;
 mod dates;
@@ -24,13 +23,13 @@ mod workbook;
 
 pub use column::*;
 pub use dates::chronology;
+pub use file::read_cells;
 pub use grid::{Cell, Grid};
 pub use limits::*;
 pub use names::*;
 pub use numbers::{decimal_mark, is_missing, parse_number};
 pub use options::*;
 pub use record::*;
-pub use text::*;
 
 use file::File;
 use findings::Located;

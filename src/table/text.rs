@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::StringRecord;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
 use super::limits::check_extent;
 use super::{Cell, Delimiter, Grid, MAX_COLUMNS, ReadError};
 use crate::phrases::quoted;
 
 /// The text, and the name of its encoding. A byte-order mark overrules `label`.
-pub fn decode<'a>(
+pub(super) fn decode<'a>(
     bytes: &'a [u8],
     label: Option<&str>,
 ) -> Result<(Cow<'a, str>, &'static str), ReadError> {
@@ -23,12 +23,11 @@ pub fn decode<'a>(
                 quoted(label)
             ))
         })?,
-        // The detector gives the same answer, far more slowly.
-        None if str::from_utf8(bytes).is_ok() => UTF_8,
         None => {
+            // The detector skims leading ASCII but is slow after it, so it gets only a sample.
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(100);
-            detector.feed(&bytes[start..bytes.len().min(start + 500_000)], false);
+            let end = Encoding::ascii_valid_up_to(bytes) + 50_000;
+            detector.feed(&bytes[..end.min(bytes.len())], false);
             detector.guess(None, Utf8Detection::Allow)
         }
     };
@@ -37,7 +36,7 @@ pub fn decode<'a>(
 }
 
 /// The delimiter that cuts the first lines most evenly.
-pub fn detect_delimiter(text: &str) -> Delimiter {
+pub(super) fn detect_delimiter(text: &str) -> Delimiter {
     let declared = |delimiter: &Delimiter| declaration(text) == Some(delimiter.byte());
     if let Some(delimiter) = Delimiter::ALL.into_iter().find(declared) {
         return delimiter;
@@ -127,7 +126,7 @@ fn cells(record: &StringRecord, delimiter: Delimiter) -> impl Iterator<Item = &s
 }
 
 /// Cuts text into cells. Rows are numbered as a spreadsheet would show them.
-pub fn split(text: &str, delimiter: Delimiter) -> Result<Grid, ReadError> {
+pub(super) fn split(text: &str, delimiter: Delimiter) -> Result<Grid, ReadError> {
     check_first_line(text, delimiter)?;
     let mut reader = reader(text, delimiter);
     let mut record = StringRecord::new();

@@ -350,7 +350,11 @@ fn shared_unit<'a>(
     }
     let all = bare + counts.values().sum::<usize>();
     let (unit, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
-    (count * 10 >= all * 9 || words(name).contains(&unit.to_lowercase())).then_some(unit)
+    let is_named = words(name).contains(&unit.to_lowercase())
+        || name
+            .split([' ', '_', '(', ')', '[', ']'])
+            .any(|part| part.eq_ignore_ascii_case(unit));
+    (count * 10 >= all * 9 || is_named).then_some(unit)
 }
 
 /// Values such as 999 or -9 that lie far from all the others.

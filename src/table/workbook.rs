@@ -21,6 +21,11 @@ pub(super) struct Workbook {
     pub grid: Grid,
 }
 
+/// By the opening of a zip, or of the container that `.xls` files use.
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..])
+}
+
 pub(super) fn read(
     bytes: &[u8],
     scope: Scope,

@@ -1,5 +1,7 @@
 //! One recording, written in every layout, gives the same features.
 
+use std::io::{Cursor, Write};
+
 use cohortdiff::analysis::sway::{Measurement, Settings};
 use cohortdiff::recordings::{LengthUnit, Mapping, Signal};
 #[cfg(target_arch = "wasm32")]
@@ -181,5 +183,52 @@ fn what_is_ambiguous_or_broken_gets_a_message() {
     for (file, expected) in cases {
         let message = read(file, Mapping::default()).unwrap_err();
         assert!(message.contains(expected), "{message}");
+    }
+}
+
+fn gzipped(text: &str) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// The least `.ods` file that holds the comma-separated `text`.
+fn workbook(text: &str) -> Vec<u8> {
+    let cell = |cell: &str| match cell.parse::<f64>() {
+        Ok(_) => format!(r#"<table:table-cell office:value-type="float" office:value="{cell}"/>"#),
+        Err(_) => format!(
+            r#"<table:table-cell office:value-type="string"><text:p>{cell}</text:p></table:table-cell>"#
+        ),
+    };
+    let row = |line: &str| {
+        let cells: String = line.split(',').map(cell).collect();
+        format!("<table:table-row>{cells}</table:table-row>")
+    };
+    let rows: String = text.lines().map(row).collect();
+    let content = format!(r#"<table:table table:name="a">{rows}</table:table>"#);
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", ""),
+        ("content.xml", &content),
+    ] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_workbook_or_a_gzipped_file_is_read_as_its_text_is() {
+    let in_mm = |[t, x, y]: [f64; 3]| format!("{t},{},{}", x * 10.0, y * 10.0);
+    let in_cm = |[t, x, y]: [f64; 3]| format!("{t},{x},{y}");
+    for pack in [workbook, gzipped] {
+        for text in [
+            rewritten("time,x,y\ns,mm,mm\n", in_mm),
+            rewritten("", in_cm),
+        ] {
+            assert_same(pack(&text), Mapping::default(), JITTER);
+        }
     }
 }

@@ -4,9 +4,7 @@
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use cohortdiff::table::DecimalMark::{Comma, Point};
-use cohortdiff::table::{
-    Kind, chronology, decimal_mark, decode, detect_delimiter, parse_number, split,
-};
+use cohortdiff::table::{Kind, chronology, decimal_mark, parse_number, read_cells};
 
 use crate::*;
 
@@ -177,12 +175,10 @@ fn dates_are_recognised_and_never_guessed() {
 
 #[test]
 fn the_lower_layers_read_a_recording() {
-    let (text, _) = decode(
+    let grid = read_cells(
         b"Board 7, 100 Hz\r\n  0,00   1,5  -2,25\r\n  0,01   1,6  -2,5\r\n  0,02   1,7  -2,75\r\n",
-        None,
     )
     .unwrap();
-    let grid = split(&text, detect_delimiter(&text)).unwrap();
     let mark = decimal_mark((1..grid.rows()).flat_map(|row| grid.row(row))).unwrap();
     assert_eq!(
         grid.row(2)
@@ -190,4 +186,14 @@ fn the_lower_layers_read_a_recording() {
             .collect::<Vec<_>>(),
         [0.01, 1.6, -2.5]
     );
+}
+
+#[test]
+fn any_unit_in_the_name_may_be_repeated_in_a_cell() {
+    for (name, unit) in [("EF (%)", "%"), ("CRP [mg/L]", " mg/L"), ("T °C", "°C")] {
+        let table = table(format!("id,{name}\na,35\nb,45{unit}\nc,38\nd,41\n"));
+        assert_eq!(column(&table, name).values, [35.0, 45.0, 38.0, 41.0]);
+    }
+    let other = table("id,CRP (mg/L)\na,35\nb,45 g/L\nc,38\nd,41\n");
+    assert!(other.columns()[1].values[1].is_nan());
 }

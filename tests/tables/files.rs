@@ -224,3 +224,49 @@ fn a_first_patient_without_numbers_is_not_a_heading() {
         (4, Header::Row(1))
     );
 }
+
+#[test]
+fn a_column_may_be_named_after_one_of_its_levels() {
+    let table = table("id,faller,age\na,faller,61\nb,non-faller,70\nc,faller,45\nd,faller,52\n");
+    assert_eq!(column(&table, "age").values, [61.0, 70.0, 45.0, 52.0]);
+}
+
+#[test]
+fn a_file_without_names_keeps_a_first_patient_without_numbers() {
+    for first in ["NA,NA", "ND,5", ","] {
+        let text =
+            format!("a,case,{first}\nb,case,1,2\nc,control,2,3\nd,case,5,6\ne,control,1,1\n");
+        assert_eq!(table(text).rows(), 5, "{first}");
+    }
+}
+
+#[test]
+fn a_title_is_reported_when_the_user_says_that_there_are_no_names() {
+    let mut options = ReadOptions::default();
+    options.main.header = Some(Header::Absent);
+    let table = read_with("Pilot\n1,2,3\n4,5,6\n7,8,9\n", &options).unwrap();
+    assert_has(&notices(&table), "a title or notes: row 1");
+}
+
+#[test]
+fn a_last_patient_called_max_is_not_a_footer() {
+    let start = "name,group,x,y\nAnn,case,1,2\nBob,control,2,3\nCy,case,3,4\nDi,control,3,5\n";
+    for (end, rows) in [
+        ("Max,control,4,5\n", 5),
+        ("SD,case,4,5\nMean,,2.6,3.8\n", 5),
+        ("Max,,3,5\n", 4),
+        ("Mean,all,2.2,3.5\nSD,all,1,1.3\n", 4),
+    ] {
+        assert_eq!(table(format!("{start}{end}")).rows(), rows, "{end}");
+    }
+}
+
+#[test]
+fn an_accent_far_down_the_file_is_read_in_either_encoding() {
+    let text = format!("group,x\n{}témoin,2\nopéré,3\n", "case,1\n".repeat(20_000));
+    let (legacy, ..) = encoding_rs::WINDOWS_1252.encode(&text);
+    for bytes in [text.as_bytes(), &legacy] {
+        let levels = ["case", "opéré", "témoin"];
+        assert_eq!(column(&table(bytes), "group").levels, levels);
+    }
+}
