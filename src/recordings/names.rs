@@ -254,7 +254,14 @@ pub fn guess(names: &[String]) -> Named {
 /// Gives `P01`, `p01` and `P-1` the first of their spellings.
 fn respell(values: &mut [String]) {
     let plain = |run: Run| run.text.trim_start_matches('0').to_owned();
-    let key = |at: usize| Vec::from_iter(runs(&values[at].to_lowercase()).into_iter().map(plain));
+    let key = |at: usize| {
+        let value = values[at].to_lowercase();
+        // `LD+` is not `LD-`, `-10` is not `10`, and `0.05` is not `0.5`.
+        if value.contains(['+', '.', ',']) || value.trim_matches('-') != value {
+            return vec![value];
+        }
+        runs(&value).into_iter().map(plain).collect()
+    };
     for set in sets_of(0..values.len(), key) {
         set[1..]
             .iter()

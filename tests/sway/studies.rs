@@ -368,3 +368,19 @@ fn a_broken_recording_is_not_taken_for_the_subject_table() {
         assert_eq!(found.table.unwrap().people, 2);
     }
 }
+
+#[test]
+fn a_sign_or_a_decimal_keeps_conditions_apart() {
+    let labelling = Labelling {
+        pattern: Some("{subject}_{Task}".into()),
+        ..Labelling::default()
+    };
+    let design = Design {
+        labelling,
+        ..Design::default()
+    };
+    for [a, b] in [["LD+", "LD-"], ["10deg", "-10deg"], ["0.5Hz", "0.05Hz"]] {
+        let found = study(&format!("P1_{a}.csv|P1_{b}.csv"), None, &design);
+        assert_eq!(found.table.unwrap().rows.len(), 2, "{a} and {b}");
+    }
+}
