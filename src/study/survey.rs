@@ -301,7 +301,7 @@ impl Survey {
             let column = &table.columns()[index];
             let as_visit = || {
                 restorable("tells a patient's visits apart")
-                    .filter(|_| self.cohort.visit_column == Some(index))
+                    .filter(|_| self.cohort.visit_columns.contains(&index))
             };
             let judged = objection
                 .or_else(|| columns.unless_restored(index, as_visit()))

@@ -184,15 +184,15 @@ impl<'a> Levels<'a> {
     }
 
     /// Of two levels: the higher code, the one that sounds like cases, or else the smaller group.
-    fn default_cases(&self) -> usize {
-        let merit = |&level: &usize| {
+    fn default_cases(&self, first: usize, second: usize) -> usize {
+        let merit = |level: usize| {
             let Level { name, count } = &self.listed[level];
             (case_likeness(name), std::cmp::Reverse(*count))
         };
-        if self.column.kind == Kind::Number {
-            1
+        if self.column.kind != Kind::Number && merit(first) > merit(second) {
+            first
         } else {
-            (0..2).max_by_key(merit).unwrap_or(1)
+            second
         }
     }
 
@@ -247,7 +247,10 @@ impl Target {
             (Some(cases), Some(controls), _) => [cases, controls],
             (Some(cases), None, 2) => [cases, 1 - cases],
             (None, Some(controls), 2) => [1 - controls, controls],
-            (None, None, 2) => [levels.default_cases(), 1 - levels.default_cases()],
+            (None, None, 2) => {
+                let cases = levels.default_cases(0, 1);
+                [cases, 1 - cases]
+            }
             (.., count) => {
                 let message = format!(
                     "{} has {count} levels: {}. Choose the two to compare.",
@@ -328,7 +331,7 @@ impl Target {
         };
         let cases = levels
             .find(&choice.cases)?
-            .or((count == 2).then(|| levels.default_cases()));
+            .or((chosen.len() == 2).then(|| levels.default_cases(chosen[0], chosen[1])));
         sort_by_number(&mut chosen, |&level| f64::from(Some(level) != cases));
         if chosen.len() < count {
             let rare = counted(count - chosen.len(), "level");

@@ -13,7 +13,8 @@ pub(super) struct Cohort {
     /// Each subject's row, or the rows to average. The two subjects of a pair are neighbours.
     pub subjects: Vec<Vec<usize>>,
     pub is_paired: bool,
-    pub visit_column: Option<usize>,
+    /// The column that puts the visits in order, and the one by which the user chose a visit.
+    pub visit_columns: Vec<usize>,
 }
 
 impl Cohort {
@@ -53,9 +54,10 @@ impl Visits<'_> {
                 && self.numbering_restarts(subject, &self.patients(subject, &rows))
         });
         let order = repeats.and_then(|subject| self.describe(subject, &rows, plan));
-        let mut visit_column = order.as_ref().map(|order| order.column);
+        let order_column = order.as_ref().map(|order| order.column);
+        let mut visit_columns = Vec::from_iter(order_column);
         if let Visit::Where { column, value } = self.visit {
-            visit_column = Some(self.keep_visit(column, value, &mut rows, plan)?);
+            visit_columns.push(self.keep_visit(column, value, &mut rows, plan)?);
         }
         let Some(subject) = repeats else {
             if matches!(self.visit, Visit::Number(2..) | Visit::Average) {
@@ -65,10 +67,10 @@ impl Visits<'_> {
             return Ok(Cohort {
                 subjects: rows.into_iter().map(|row| vec![row]).collect(),
                 is_paired: false,
-                visit_column,
+                visit_columns,
             });
         };
-        self.keep_one_condition(subject, visit_column, &mut rows, plan)?;
+        self.keep_one_condition(subject, order_column, &mut rows, plan)?;
         let mut patients = self.patients(subject, &rows);
         let nameless = rows.len() - patients.iter().map(Vec::len).sum::<usize>();
         if nameless > 0 {
@@ -89,11 +91,11 @@ impl Visits<'_> {
         } else {
             patients
         };
-        let subjects = self.reduce(series, is_paired, order.map(|order| order.column), plan);
+        let subjects = self.reduce(series, is_paired, order_column, plan);
         Ok(Cohort {
             subjects,
             is_paired,
-            visit_column,
+            visit_columns,
         })
     }
 

@@ -312,3 +312,30 @@ fn conditions_are_never_mixed() {
         10
     );
 }
+
+#[test]
+fn choosing_a_condition_still_takes_the_first_visit() {
+    // The later visit comes first in the file. The whole part of `k` is the visit.
+    let table = study("subject,group,visit,eyes,k", 48, |row| {
+        let (visit, eyes) = (2 - row / 2 % 2, ["open", "closed"][row % 2]);
+        let patient = row / 4;
+        format!(
+            "P{patient},{},V{visit},{eyes},{visit}.{}",
+            group(patient < 6),
+            patient % 2
+        )
+    });
+    let visit = Visit::Where {
+        column: "eyes".into(),
+        value: "closed".into(),
+    };
+    let prepared = compare(
+        &table,
+        &Roles {
+            visit,
+            ..Roles::default()
+        },
+    )
+    .unwrap();
+    assert_eq!(prepared.features[0].observed, [1.0, 1.1].repeat(6));
+}

@@ -324,3 +324,18 @@ fn the_likeliest_group_column_comes_first() {
     });
     assert_eq!(group_columns(&table), ["status", "smoker", "sex"]);
 }
+
+#[test]
+fn a_rare_level_does_not_make_the_controls_the_cases() {
+    let table = study("group", 13, |row| {
+        ["control", "patient", "other"][row / 6].into()
+    });
+    let choice = OutcomeChoice {
+        column: "group".into(),
+        ..OutcomeChoice::default()
+    };
+    let prepared = prepare_ranking(&table, &choice, &Roles::default(), 1).unwrap();
+    assert!(
+        matches!(prepared.outcome.values, OutcomeValues::Classes { levels, .. } if levels == ["patient", "control"])
+    );
+}
