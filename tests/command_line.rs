@@ -23,14 +23,15 @@ impl Folder {
         Self(path)
     }
 
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cohortdiff"));
+        command.args(line.split(' ')).current_dir(&self.0);
+        command
+    }
+
     /// Standard output on success, else standard error.
     fn run(&self, line: &str) -> Result<String, String> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cohortdiff"));
-        let output = command
-            .args(line.split(' '))
-            .current_dir(&self.0)
-            .output()
-            .unwrap();
+        let output = self.command(line).output().unwrap();
         assert_ne!(output.status.code(), Some(101), "it panicked");
         let text = |bytes| String::from_utf8(bytes).unwrap();
         if output.status.success() {
@@ -131,6 +132,64 @@ fn no_output_overwrites_the_data() {
     assert_eq!(
         fs::read_to_string(folder.0.join("table.csv")).unwrap(),
         TABLE
+    );
+}
+
+#[test]
+fn no_export_overwrites_the_data() {
+    let folder = Folder::new("export");
+    let data = folder.0.join("tests.csv");
+    fs::write(&data, TABLE).unwrap();
+    for line in [
+        "compare tests.csv --group Group --permutations 60 --save saved.json",
+        "replay saved.json tests.csv",
+    ] {
+        let message = folder.run(&format!("{line} --export .")).unwrap_err();
+        assert!(message.contains("it is an input"), "{message}");
+        assert_eq!(fs::read_to_string(&data).unwrap(), TABLE);
+    }
+}
+
+#[test]
+fn a_reader_that_stops_early_is_no_error() {
+    let folder = Folder::new("pipe");
+    fs::write(folder.0.join("table.csv"), format!("A title\n{TABLE}")).unwrap();
+    for line in ["inspect table.csv", "inspect table.csv --json", COMPARE] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = folder.command(line);
+        command.stdout(writer.try_clone().unwrap()).stderr(writer);
+        assert!(command.status().unwrap().success(), "{line}");
+    }
+}
+
+#[test]
+fn a_name_may_hold_a_comma_and_a_level_may_be_negative() {
+    let folder = Folder::new("names");
+    let row = |n: i32| {
+        format!(
+            "{},{}.5,{}.5,{}.5,{}.5\n",
+            n % 2 * 2 - 1,
+            n * 7 % 11,
+            n * 5 % 13,
+            n * 3 % 7,
+            n * 4 % 9
+        )
+    };
+    let rows: String = (0..20).map(row).collect();
+    fs::write(
+        folder.0.join("table.csv"),
+        format!("y,\"mass,kg\",a,b,c\n{rows}"),
+    )
+    .unwrap();
+    let features = |line: &str| folder.json(line)["features"].to_string();
+    assert_eq!(
+        features("rank table.csv --outcome y --cases -1 --ignore mass,kg"),
+        r#"["a","b","c"]"#
+    );
+    assert_eq!(
+        features("compare table.csv --group y --tests mmd --ignore a,b"),
+        r#"["mass,kg","c"]"#
     );
 }
 

@@ -1,16 +1,16 @@
 //! What `compare`, `rank` and `replay` share: running an analysis, and writing it out.
 
-use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use super::Outcome;
+use super::output::{check_destinations, make_folder, print, tell, write};
 use super::reading::{Loaded, ReadingArgs};
 use super::roles::RoleArgs;
 use super::threads::Threads;
-use super::{Outcome, print};
-use crate::analysis::saved::{Fingerprint, Saved};
+use crate::analysis::saved::Saved;
 use crate::analysis::{self, Analysis, Patients, Question, Record, Request};
-use crate::report::document::Block;
+use crate::report::document::{Block, Document};
 use crate::report::{self, document_of};
 use crate::stats::random::DEFAULT_SEED;
 
@@ -57,26 +57,26 @@ impl SharedArgs {
         let loaded = self.reading.load()?;
         let request = Request {
             reading: loaded.options.clone(),
-            roles: self.roles.roles(),
+            roles: self.roles.roles(&loaded.table),
             seed: self.seed,
             question,
         };
-        check_destinations(
-            self.save.iter().chain(&self.output.report),
-            &[&loaded.main.bytes, joined_bytes(&loaded)],
-        )?;
+        let inputs = loaded.contents();
+        check_destinations(self.save.iter().chain(&self.output.report), &inputs)?;
         let Analysis { record, patients } = self.output.analyse(&loaded, &request)?;
-        self.output.show(&record, Some(&patients))?;
-        match &self.save {
-            Some(path) => write(path, &Saved::new(record, fingerprint(&loaded)).to_json()),
-            None => Ok(()),
+        // The analysis is saved even if another output fails.
+        let shown = self.output.show(&record, Some(&patients), &inputs);
+        if let Some(path) = &self.save {
+            write(path, &Saved::new(record, loaded.fingerprint()).to_json())?;
         }
+        shown
     }
 }
 
 impl RunArgs {
-    pub fn report_path(&self) -> Option<&PathBuf> {
-        self.report.as_ref()
+    /// Refuses a bad name for the report before the work starts.
+    pub fn check(&self, inputs: &[&[u8]]) -> Outcome {
+        check_destinations(self.report.iter(), inputs)
     }
 
     pub fn analyse(&self, loaded: &Loaded, request: &Request) -> Outcome<Analysis> {
@@ -92,14 +92,14 @@ impl RunArgs {
     /// Ends the output with a sentence, which must not spoil JSON.
     pub fn conclude(&self, sentence: &str) -> Outcome {
         if self.json {
-            eprintln!("{sentence}");
+            tell(sentence);
             return Ok(());
         }
         print(&format!("\n{sentence}\n"))
     }
 
     /// Prints the result before it writes any file, so that a failed write loses nothing.
-    pub fn show(&self, record: &Record, patients: Option<&Patients>) -> Outcome {
+    pub fn show(&self, record: &Record, patients: Option<&Patients>, inputs: &[&[u8]]) -> Outcome {
         let document = document_of(record, patients);
         match self.json {
             true => print(&(serde_json::to_string_pretty(&record.results)? + "\n"))?,
@@ -108,71 +108,28 @@ impl RunArgs {
         if let Some(path) = &self.report {
             write(path, &report::html::render(&document))?;
         }
-        if let Some(folder) = &self.export {
-            fs::create_dir_all(folder)
-                .map_err(|error| format!("Cannot make “{}”: {error}.", folder.display()))?;
-            for block in document.sections.iter().flat_map(|section| &section.blocks) {
-                match block {
-                    Block::Table(table) => write(
-                        &folder.join(format!("{}.csv", table.id)),
-                        &report::csv::render(table),
-                    )?,
-                    Block::Figure(figure) => write(
-                        &folder.join(format!("{}.svg", figure.id)),
-                        &report::draw::svg(&figure.plot),
-                    )?,
-                    Block::Paragraph(_) | Block::List(_) => {}
-                }
-            }
+        match &self.export {
+            Some(folder) => export(&document, folder, inputs),
+            None => Ok(()),
         }
-        Ok(())
     }
 }
 
-pub fn fingerprint(loaded: &Loaded) -> Fingerprint {
-    Fingerprint::of(&loaded.main, loaded.joined.as_ref())
-}
-
-pub fn joined_bytes(loaded: &Loaded) -> &[u8] {
-    loaded.joined.as_ref().map_or(&[], |joined| &joined.bytes)
-}
-
-/// Refuses, before the work starts, to write into a missing folder or over one of the `inputs`.
-/// Comparing contents sees through links and other spellings of a path.
-pub fn check_destinations<'a>(
-    paths: impl Iterator<Item = &'a PathBuf>,
-    inputs: &[&[u8]],
-) -> Outcome {
-    let mut seen = Vec::new();
-    for path in paths {
-        let holds = |input: &&[u8]| {
-            !input.is_empty()
-                && fs::metadata(path).is_ok_and(|file| file.len() == input.len() as u64)
-                && fs::read(path).is_ok_and(|bytes| bytes == *input)
+fn export(document: &Document, folder: &Path, inputs: &[&[u8]]) -> Outcome {
+    let file = |block: &Block| {
+        let (name, text) = match block {
+            Block::Table(table) => (format!("{}.csv", table.id), report::csv::render(table)),
+            Block::Figure(figure) => (
+                format!("{}.svg", figure.id),
+                report::draw::svg(&figure.plot),
+            ),
+            Block::Paragraph(_) | Block::List(_) => return None,
         };
-        let problem = if inputs.iter().any(holds) {
-            "it is an input of this analysis"
-        } else if seen.contains(&path) {
-            "it is named for two outputs"
-        } else if path
-            .parent()
-            .is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir())
-        {
-            "its folder does not exist"
-        } else {
-            seen.push(path);
-            continue;
-        };
-        return Err(format!(
-            "Cannot write “{}”: {problem}. Choose another name.",
-            path.display()
-        )
-        .into());
-    }
-    Ok(())
-}
-
-fn write(path: &Path, text: &str) -> Outcome {
-    fs::write(path, text)
-        .map_err(|error| format!("Cannot write “{}”: {error}.", path.display()).into())
+        Some((folder.join(name), text))
+    };
+    let blocks = document.sections.iter().flat_map(|section| &section.blocks);
+    let files: Vec<(PathBuf, String)> = blocks.filter_map(file).collect();
+    make_folder(folder)?;
+    check_destinations(files.iter().map(|(path, _)| path), inputs)?;
+    files.iter().try_for_each(|(path, text)| write(path, text))
 }

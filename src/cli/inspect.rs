@@ -1,10 +1,9 @@
 //! `cohortdiff inspect`: how a file is read.
 
-use std::error::Error;
-use std::io::{BufWriter, Write, stdout};
-
 use serde::Serialize;
 
+use super::Outcome;
+use super::output::print;
 use super::reading::ReadingArgs;
 use crate::table::{Column, ColumnSummary, Kind, Table};
 
@@ -24,9 +23,8 @@ struct Inspection<'a> {
     warnings: Vec<&'a str>,
 }
 
-pub fn run(args: Args) -> Result<(), Box<dyn Error>> {
+pub fn run(args: Args) -> Outcome {
     let table = args.reading.load()?.table;
-    let mut out = BufWriter::new(stdout().lock());
     if args.json {
         let notices = table.reading().notices.iter();
         let inspection = Inspection {
@@ -36,31 +34,28 @@ pub fn run(args: Args) -> Result<(), Box<dyn Error>> {
                 .filter_map(|notice| notice.warning.as_deref())
                 .collect(),
         };
-        serde_json::to_writer_pretty(&mut out, &inspection)?;
-        writeln!(out)?;
+        print(&(serde_json::to_string_pretty(&inspection)? + "\n"))
     } else {
-        describe(&table, &mut out)?;
+        print(&describe(&table))
     }
-    Ok(out.flush()?)
 }
 
-fn describe(table: &Table, out: &mut impl Write) -> std::io::Result<()> {
-    let reading = table.reading();
+fn describe(table: &Table) -> String {
+    let (reading, mut text) = (table.reading(), String::new());
     for file in std::iter::once(&reading.main).chain(&reading.joined) {
-        writeln!(out, "{}: {}", file.name, file.summary())?;
+        text += &format!("{}: {}\n", file.name, file.summary());
     }
-    writeln!(
-        out,
-        "{} rows, {} columns\n",
+    text += &format!(
+        "{} rows, {} columns\n\n",
         table.rows(),
         table.columns().len()
-    )?;
+    );
     let widths = table
         .columns()
         .iter()
         .map(|column| column.name.chars().count());
     let width = widths.max().unwrap_or(0).clamp(6, 40);
-    writeln!(out, "{:width$}  {:8}  Missing  Values", "Column", "Kind")?;
+    text += &format!("{:width$}  {:8}  Missing  Values\n", "Column", "Kind");
     for column in table.columns() {
         let ColumnSummary {
             name,
@@ -75,11 +70,7 @@ fn describe(table: &Table, out: &mut impl Write) -> std::io::Result<()> {
             (_, Kind::Category) if column.levels.len() <= 6 => column.levels.join(", "),
             _ => format!("{} different", column.levels.len()),
         };
-        writeln!(
-            out,
-            "{name:width$}  {:8}  {missing:7}  {values}",
-            kind.name()
-        )?;
+        text += &format!("{name:width$}  {:8}  {missing:7}  {values}\n", kind.name());
     }
-    Ok(())
+    text
 }

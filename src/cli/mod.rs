@@ -2,16 +2,16 @@
 
 mod analyse;
 mod compare;
-pub mod inspect;
-pub mod rank;
+mod inspect;
+mod output;
+mod rank;
 pub mod reading;
 mod replay;
-pub mod roles;
+mod roles;
 mod sway;
-pub mod threads;
+mod threads;
 
 use std::error::Error;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -19,6 +19,7 @@ use clap::Parser;
 use crate::analysis::Question;
 use crate::simulate::Example;
 use crate::stats::random::DEFAULT_SEED;
+use output::{print, tell};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -80,16 +81,8 @@ pub fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("Error: {error}");
+            tell(&format!("Error: {error}"));
             ExitCode::FAILURE
         }
-    }
-}
-
-/// Writes to standard output. A reader that stops early, as `head` does, is no error.
-fn print(text: &str) -> Outcome {
-    match io::stdout().lock().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
     }
 }

@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long, value_name = "KIND")]
     treat_as: Option<OutcomeKind>,
     /// Which of two classes the effects are stated for [default: chosen from the names]
-    #[arg(long, value_name = "LEVEL")]
+    #[arg(long, value_name = "LEVEL", allow_negative_numbers = true)]
     cases: Option<String>,
     /// The number of clusters of correlated features [default: chosen from the table]
     #[arg(long, value_name = "K")]

@@ -1,12 +1,14 @@
 //! The file and the flags that say how to read it.
 
-use std::error::Error;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
+use super::Outcome;
+use super::output::tell;
+use crate::analysis::saved::Fingerprint;
 use crate::table::{
     self, Choice, DecimalMark, Delimiter, FileOptions, Header, Kind, MAX_BYTES, MissingCode,
     ReadOptions, Source, Table,
@@ -84,9 +86,21 @@ pub struct Loaded {
     pub table: Table,
 }
 
+impl Loaded {
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(&self.main, self.joined.as_ref())
+    }
+
+    /// Each file's bytes.
+    pub fn contents(&self) -> Vec<&[u8]> {
+        let sources = std::iter::once(&self.main).chain(&self.joined);
+        sources.map(|source| &source.bytes[..]).collect()
+    }
+}
+
 impl ReadingArgs {
     /// Reads the table, and prints its notices on standard error.
-    pub fn load(&self) -> Result<Loaded, Box<dyn Error>> {
+    pub fn load(&self) -> Outcome<Loaded> {
         load(&self.file, self.flags.join.as_deref(), self.flags.options())
     }
 }
@@ -119,17 +133,16 @@ impl ReadingFlags {
 }
 
 /// Reads a table with the given options, and prints its notices on standard error.
-pub fn load(
-    file: &Path,
-    joined: Option<&Path>,
-    options: ReadOptions,
-) -> Result<Loaded, Box<dyn Error>> {
+pub fn load(file: &Path, joined: Option<&Path>, options: ReadOptions) -> Outcome<Loaded> {
     let main = source(file)?;
     let joined = joined.map(source).transpose()?;
     let table = table::read(&main, joined.as_ref(), &options)
         .map_err(|error| with_flags(&error.message, &error.choices))?;
     for notice in &table.reading().notices {
-        eprintln!("Note: {}", with_flags(&notice.text, &notice.choices));
+        tell(&format!(
+            "Note: {}",
+            with_flags(&notice.text, &notice.choices)
+        ));
     }
     Ok(Loaded {
         main,
@@ -139,7 +152,7 @@ pub fn load(
     })
 }
 
-fn source(path: &Path) -> Result<Source, Box<dyn Error>> {
+fn source(path: &Path) -> Outcome<Source> {
     let name = path
         .file_name()
         .unwrap_or(path.as_os_str())

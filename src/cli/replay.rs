@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::analyse::{RunArgs, check_destinations, fingerprint, joined_bytes};
+use super::analyse::RunArgs;
 use super::{Outcome, reading};
 use crate::analysis::saved::Saved;
 
@@ -24,25 +24,25 @@ pub fn run(args: &Args) -> Outcome {
     let bytes = fs::read(&args.saved)
         .map_err(|error| format!("Cannot open “{}”: {error}.", args.saved.display()))?;
     let saved = Saved::open(&bytes)?;
-    let report = || args.output.report_path().into_iter();
-    check_destinations(report(), &[&bytes])?;
+    args.output.check(&[&bytes])?;
     let Some(file) = &args.file else {
-        return args.output.show(&saved.record, None);
+        return args.output.show(&saved.record, None, &[&bytes]);
     };
     if saved.data.joined_sha256.is_some() && args.join.is_none() {
         return Err("This analysis joined a second table. Give it with --join.".into());
     }
     let request = &saved.record.request;
     let loaded = reading::load(file, args.join.as_deref(), request.reading.clone())?;
-    check_destinations(report(), &[&loaded.main.bytes, joined_bytes(&loaded)])?;
-    let data = fingerprint(&loaded);
+    let inputs = [vec![&bytes[..]], loaded.contents()].concat();
+    args.output.check(&inputs)?;
+    let data = loaded.fingerprint();
     let repeated = args.output.analyse(&loaded, request).map_err(|error| match data == saved.data {
         true => error,
         false => format!("The data have changed since the analysis was saved (their SHA-256 differs). {error}").into(),
     })?;
     let agreement = saved.agreement(&repeated.record, &data);
     args.output
-        .show(&repeated.record, Some(&repeated.patients))?;
+        .show(&repeated.record, Some(&repeated.patients), &inputs)?;
     if !agreement.is_exact() {
         return Err(agreement.message.into());
     }

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::output::{make_folder, print, tell, write};
 use super::threads::Threads;
-use super::{Outcome, print, reading};
+use super::{Outcome, reading};
 use crate::analysis::sway::{self, Design, Fate, Measured, Settings, Shape, Study, Trials};
 use crate::posture::{DEFAULT_WINDOW, Processing};
 use crate::recordings::{self, Labelling, LengthUnit, Mapping, Signal, TimeUnit};
@@ -206,13 +207,13 @@ pub fn run(args: Args) -> Outcome {
         &args.design.design(),
     );
     for line in account(&measured, &study) {
-        eprintln!("{}", printable(&line));
+        tell(&printable(&line));
     }
     let table = study
         .table
         .map_err(|why| format!("{why} See `cohortdiff sway --help`."))?;
     print(&wording::csv(&table))?;
-    eprintln!("The table has {}.", wording::size(&table));
+    tell(&format!("The table has {}.", wording::size(&table)));
     args.figures
         .map_or(Ok(()), |folder| draw(&measured, &folder))
 }
@@ -280,11 +281,10 @@ fn sources(given: &[PathBuf]) -> Outcome<Vec<Source>> {
 }
 
 fn draw(measured: &Measured, folder: &Path) -> Outcome {
-    let failed = |error| format!("Cannot write into “{}”: {error}.", folder.display());
-    fs::create_dir_all(folder).map_err(failed)?;
+    make_folder(folder)?;
     for figure in (0..measured.entries.len()).flat_map(|file| wording::figures(measured, file)) {
         let path = folder.join(format!("{}.svg", figure.id));
-        fs::write(path, report::draw::svg(&figure.plot)).map_err(failed)?;
+        write(&path, &report::draw::svg(&figure.plot))?;
     }
     Ok(())
 }
