@@ -2,15 +2,18 @@
 
 mod archive;
 mod headings;
-mod labels;
+mod label;
+mod labelling;
 mod layout;
 mod names;
 mod options;
 mod sheet;
 mod subject_table;
 
+pub use crate::study::sets_of;
 pub use archive::{Entry, Packed, check_given, entries, is_archive, shorten_names};
-pub use labels::{Label, Labelling, Labels, label, sets_of};
+pub use label::Label;
+pub use labelling::{Labelling, Labels, label};
 pub use layout::{Layout, Recording, median, read};
 pub use names::{CLOSED, OPEN, eyes};
 pub use options::*;

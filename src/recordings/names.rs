@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::headings::look_up;
-use super::labels::{Label, MOST_LEVELS, sets_of};
+use super::label::{Label, MOST_LEVELS};
 use crate::phrases::quoted;
+use crate::study::sets_of;
 use crate::table::words;
 
 pub const OPEN: &str = "Open";

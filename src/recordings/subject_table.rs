@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::FILES_COLUMN;
-use super::labels::Label;
+use super::label::Label;
 use super::names::without_extension;
 use crate::phrases::quoted;
 use crate::study::group_columns;

@@ -1,7 +1,7 @@
 //! Conditions under which every patient was measured, such as eyes open and eyes closed. Rows from
 //! different conditions are not visits: they must be neither averaged nor stand in for each other.
 
-use super::subjects::{grouped, is_constant};
+use super::sets::{grouped, is_constant};
 use crate::table::{Kind, Table, has_word};
 
 /// Fewer patients could all show every level of an ordinary category by chance.

@@ -7,22 +7,25 @@ mod impute;
 mod plan;
 mod prepared;
 mod screen;
+mod sets;
 mod strata;
 mod subjects;
 mod suggest;
 mod survey;
 mod target;
+mod timeline;
 mod visits;
 
 pub use choices::*;
 pub use plan::*;
 pub use prepared::*;
+pub use sets::sets_of;
 pub use suggest::*;
 
 use ndarray::Array2;
 
 use crate::table::Table;
-use survey::{Survey, survey};
+use survey::Survey;
 use target::Target;
 
 /// What [`prepare_comparison`] would use, without filling any cell.
@@ -92,6 +95,17 @@ pub fn prepare_ranking(
     Ok(prepare(table, survey, outcome, plan.account, seed))
 }
 
+fn survey(
+    table: &Table,
+    target: Target,
+    roles: &Roles,
+    plan: &mut Plan,
+) -> Result<Survey, StudyError> {
+    let survey = survey::survey(table, target, roles, plan)?;
+    caveats::add(table, &survey, &mut plan.account);
+    Ok(survey)
+}
+
 fn prepare<Y>(
     table: &Table,
     survey: Survey,
@@ -111,11 +125,29 @@ fn prepare<Y>(
         .map(|feature| feature.observed.clone())
         .collect();
     impute::impute(&mut filled, &design, seed);
+    let (coded, cells) = code(&features, filled);
+    let name = |rows: &Vec<usize>| {
+        let identifier = subject_column
+            .map(|column| table.text(rows[0], column))
+            .filter(|text| !text.is_empty());
+        identifier.map_or_else(|| table.row_label(rows[0]), String::from)
+    };
+    Prepared {
+        outcome,
+        matrix: Array2::from_shape_vec((coded.len(), design.subjects()), cells)
+            .expect("one value per subject"),
+        subject_names: cohort.subjects.iter().map(name).collect(),
+        design,
+        features,
+        coded,
+        account,
+    }
+}
 
-    let (mut coded, mut cells) = (
-        Vec::new(),
-        Vec::with_capacity(features.len() * design.subjects()),
-    );
+/// The matrix's rows, and their cells one row after another.
+fn code(features: &[Feature], filled: Vec<Vec<f64>>) -> (Vec<CodedColumn>, Vec<f64>) {
+    let mut coded = Vec::new();
+    let mut cells = Vec::with_capacity(filled.iter().map(Vec::len).sum());
     for (index, (feature, values)) in features.iter().zip(filled).enumerate() {
         let Some(levels) = &feature.levels else {
             coded.push(CodedColumn {
@@ -138,20 +170,5 @@ fn prepare<Y>(
             cells.extend(values.iter().map(|&value| f64::from(value == code as f64)));
         }
     }
-    let name = |rows: &Vec<usize>| {
-        let identifier = subject_column
-            .map(|column| table.text(rows[0], column))
-            .filter(|text| !text.is_empty());
-        identifier.map_or_else(|| table.row_label(rows[0]), String::from)
-    };
-    Prepared {
-        outcome,
-        matrix: Array2::from_shape_vec((coded.len(), design.subjects()), cells)
-            .expect("one value per subject"),
-        subject_names: cohort.subjects.iter().map(name).collect(),
-        design,
-        features,
-        coded,
-        account,
-    }
+    (coded, cells)
 }

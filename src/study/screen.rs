@@ -1,6 +1,7 @@
 //! Which columns are not features, and why.
 
-use super::subjects::{could_identify, grouped, is_constant};
+use super::sets::{grouped, is_constant};
+use super::subjects::could_identify;
 use crate::phrases::quoted;
 use crate::stats::design::{Design, DesignKind};
 use crate::stats::ranks::order;

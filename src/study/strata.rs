@@ -1,7 +1,8 @@
 //! Sorting subjects into strata of their confounders.
 
-use super::subjects::{grouped, is_constant, times};
+use super::sets::{grouped, is_constant};
 use super::target::Target;
+use super::timeline::times;
 use super::visits::Cohort;
 use super::{Account, StratumBalance, StudyError};
 use crate::phrases::{counted, quoted, some_of};
@@ -38,6 +39,49 @@ pub(super) fn stratify(
     account: &mut Account,
 ) -> Result<Design, StudyError> {
     let names = some_of(columns.iter().map(|column| quoted(&column.name)));
+    let mut strata = cross(columns, cohort)?;
+    let outcome = cohort.gather(&target.values, target.classes.is_empty());
+    strata.retain(|stratum| !is_constant(&outcome, &stratum.members));
+    if strata.is_empty() {
+        return Err(StudyError::new(format!(
+            "Within each stratum of {names}, everyone has the same group or outcome, so the two cannot be told apart. Use fewer or broader strata."
+        )));
+    }
+    let mut kept: Vec<(usize, usize)> = strata
+        .iter()
+        .zip(0..)
+        .flat_map(|(stratum, index)| stratum.members.iter().map(move |&subject| (subject, index)))
+        .collect();
+    kept.sort_unstable();
+    let count = if strata.len() == 1 {
+        "1 stratum".into()
+    } else {
+        format!("{} strata", strata.len())
+    };
+    account
+        .facts
+        .push(format!("Patients were compared within {count} of {names}."));
+    if kept.len() < outcome.len() {
+        let lost = counted(outcome.len() - kept.len(), "patient");
+        account.warnings.push(format!(
+            "Left out because everyone in their stratum has the same group or outcome: {lost}."
+        ));
+    }
+    account.balance = strata
+        .iter()
+        .map(|stratum| stratum.balance(&outcome, target.classes.len()))
+        .collect();
+    cohort.subjects = kept
+        .iter()
+        .map(|&(subject, _)| cohort.subjects[subject].clone())
+        .collect();
+    Ok(Design::stratified(
+        &kept.iter().map(|&(_, stratum)| stratum).collect::<Vec<_>>(),
+    ))
+}
+
+/// Crosses the categories, and cuts each number's bands within them.
+fn cross(columns: &[&Column], cohort: &Cohort) -> Result<Vec<Stratum>, StudyError> {
     let (mut banded, mut strata) = (
         Vec::new(),
         vec![Stratum {
@@ -90,45 +134,7 @@ pub(super) fn stratify(
         };
         strata = strata.iter().flat_map(band).collect();
     }
-
-    let outcome = cohort.gather(&target.values, target.classes.is_empty());
-    strata.retain(|stratum| !is_constant(&outcome, &stratum.members));
-    if strata.is_empty() {
-        return Err(StudyError::new(format!(
-            "Within each stratum of {names}, everyone has the same group or outcome, so the two cannot be told apart. Use fewer or broader strata."
-        )));
-    }
-    let mut kept: Vec<(usize, usize)> = strata
-        .iter()
-        .zip(0..)
-        .flat_map(|(stratum, index)| stratum.members.iter().map(move |&subject| (subject, index)))
-        .collect();
-    kept.sort_unstable();
-    let count = if strata.len() == 1 {
-        "1 stratum".into()
-    } else {
-        format!("{} strata", strata.len())
-    };
-    account
-        .facts
-        .push(format!("Patients were compared within {count} of {names}."));
-    if kept.len() < outcome.len() {
-        let lost = counted(outcome.len() - kept.len(), "patient");
-        account.warnings.push(format!(
-            "Left out because everyone in their stratum has the same group or outcome: {lost}."
-        ));
-    }
-    account.balance = strata
-        .iter()
-        .map(|stratum| stratum.balance(&outcome, target.classes.len()))
-        .collect();
-    cohort.subjects = kept
-        .iter()
-        .map(|&(subject, _)| cohort.subjects[subject].clone())
-        .collect();
-    Ok(Design::stratified(
-        &kept.iter().map(|&(_, stratum)| stratum).collect::<Vec<_>>(),
-    ))
+    Ok(strata)
 }
 
 impl Stratum {

@@ -1,52 +1,13 @@
-//! Finding the column that identifies patients, and the one that orders their visits.
+//! Finding the column that identifies patients.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use super::sets::{grouped, is_constant};
 use super::target::Target;
-use crate::table::{
-    Column, Identifies, Kind, Table, chronology, distinct, extremes, has_word, identifies, present,
-    words,
-};
+use super::timeline::visit_order;
+use crate::table::{Column, Identifies, Kind, Table, extremes, has_word, identifies, present};
 
-const VISIT_WORDS: &[&str] = &[
-    "visit",
-    "visite",
-    "visita",
-    "visitnum",
-    "avisit",
-    "timepoint",
-    "tp",
-    "session",
-    "trial",
-    "repeat",
-    "repetition",
-    "replicate",
-    "rep",
-    "wave",
-    "occasion",
-    "period",
-    "event",
-    "instance",
-    "followup",
-];
-/// These also name measurements.
-const TIME_WORDS: &[&str] = &["time", "day", "week", "month", "year"];
-const FILLER_WORDS: &[&str] = &[
-    "no", "nr", "num", "number", "id", "name", "point", "redcap", "study",
-];
-const FIRST_VISIT_WORDS: &[&str] = &[
-    "baseline",
-    "bl",
-    "screening",
-    "pre",
-    "before",
-    "enrolment",
-    "enrollment",
-    "inclusion",
-    "first",
-    "initial",
-];
 /// In a wide table, only these leading numeric columns could be identifiers without saying so.
 const LEADING_COLUMNS: usize = 30;
 
@@ -90,28 +51,6 @@ impl Subject {
         };
         column.values.iter().map(code).collect()
     }
-}
-
-/// `rows` sorted into those that share a value, in order of first appearance, without the missing.
-pub(super) fn grouped(values: &[f64], rows: &[usize]) -> Vec<Vec<usize>> {
-    let (mut places, mut groups) = (BTreeMap::new(), Vec::<Vec<usize>>::new());
-    for &row in rows.iter().filter(|&&row| !values[row].is_nan()) {
-        let place = *places.entry(values[row].to_bits()).or_insert(groups.len());
-        if place == groups.len() {
-            groups.push(Vec::new());
-        }
-        groups[place].push(row);
-    }
-    groups
-}
-
-pub(super) fn is_constant(values: &[f64], rows: &[usize]) -> bool {
-    let mut seen = rows
-        .iter()
-        .map(|&row| values[row])
-        .filter(|value| !value.is_nan());
-    seen.next()
-        .is_none_or(|first| seen.all(|value| value == first))
 }
 
 /// Text or whole numbers.
@@ -250,127 +189,4 @@ fn shares_outcome(sets: &[Vec<usize>], target: &Target, rows: &[usize]) -> bool 
         .map(|&row| log_share[row])
         .sum();
     sets.iter().all(|rows| is_constant(&target.values, rows)) && log_chance < libm::log(1e-6)
-}
-
-pub(super) struct VisitOrder {
-    pub column: usize,
-    /// For each row, a number that rises with time.
-    pub times: Vec<f64>,
-}
-
-/// The column that tells each patient's rows apart: one that names visits, or else a date.
-pub(super) fn visit_order(
-    table: &Table,
-    taken: [usize; 2],
-    patients: &[Vec<usize>],
-) -> Option<VisitOrder> {
-    let repeated: Vec<&Vec<usize>> = patients.iter().filter(|rows| rows.len() > 1).collect();
-    let most_visits = repeated.iter().map(|rows| rows.len()).max()?;
-    let names_visits = |column: &Column| {
-        let mut words = words(&column.name);
-        words.retain(|word| !FILLER_WORDS.contains(&word.as_str()));
-        let all_in = |list: &[&str]| {
-            !words.is_empty() && words.iter().all(|word| list.contains(&word.as_str()))
-        };
-        let starts_together = || {
-            let starts: Vec<f64> = patients
-                .iter()
-                .map(|rows| {
-                    rows.iter()
-                        .map(|&row| column.values[row])
-                        .fold(f64::NAN, f64::min)
-                })
-                .collect();
-            distinct(&starts).len() <= 2
-        };
-        all_in(VISIT_WORDS)
-            || (all_in(&[VISIT_WORDS, TIME_WORDS].concat())
-                && (distinct(&column.values).len() <= 2 * most_visits || starts_together()))
-    };
-    let tells_apart = |column: &Column| {
-        repeated
-            .iter()
-            .filter(|rows| !is_constant(&column.values, rows))
-            .count()
-            * 2
-            > repeated.len()
-    };
-    let free = || {
-        table
-            .columns()
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| !taken.contains(index))
-    };
-    let named = free().filter(|(_, column)| column.kind != Kind::Date && names_visits(column));
-    let dates = free().filter(|(_, column)| column.kind == Kind::Date);
-    let mut candidates: Vec<_> = named
-        .chain(dates)
-        .filter(|(_, column)| tells_apart(column))
-        .filter_map(|(index, column)| Some((index, times(column)?)))
-        .collect();
-    // Labels that cannot be put in order give way to a date.
-    candidates.sort_by_key(|(_, (_, is_certain))| !is_certain);
-    candidates
-        .into_iter()
-        .next()
-        .map(|(column, (times, _))| VisitOrder { column, times })
-}
-
-/// Each row's place in time, and whether every value could be placed.
-pub(super) fn times(column: &Column) -> Option<(Vec<f64>, bool)> {
-    let (places, is_certain): (Vec<f64>, bool) = match column.kind {
-        Kind::Number => return Some((column.values.clone(), true)),
-        Kind::Date => {
-            let moments = chronology(&column.levels)?;
-            let days = moments.iter().map(|&[year, month, day, second]| {
-                f64::from(year) * 372.0 + f64::from(month * 31 + day) + f64::from(second) / 1e5
-            });
-            (days.collect(), true)
-        }
-        _ => {
-            let is_first = |level: &String| has_word(level, FIRST_VISIT_WORDS);
-            let stem = |level: &String| {
-                level
-                    .to_lowercase()
-                    .replace(|c: char| c.is_ascii_digit(), "")
-            };
-            // "week 2" and "month 1" do not sort by their spelling.
-            let is_series = column
-                .levels
-                .iter()
-                .filter(|level| !is_first(level))
-                .map(stem)
-                .collect::<BTreeSet<_>>()
-                .len()
-                <= 1;
-            let place = |(index, level)| {
-                if is_first(level) {
-                    -1.0
-                } else if is_series {
-                    index as f64
-                } else {
-                    0.0
-                }
-            };
-            (
-                column.levels.iter().enumerate().map(place).collect(),
-                is_series,
-            )
-        }
-    };
-    Some((
-        column
-            .values
-            .iter()
-            .map(|&level| {
-                if level.is_nan() {
-                    level
-                } else {
-                    places[level as usize]
-                }
-            })
-            .collect(),
-        is_certain,
-    ))
 }

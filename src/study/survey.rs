@@ -4,10 +4,11 @@
 use std::collections::BTreeSet;
 
 use super::screen::{Objection, Screen, by_nature, firm, restorable};
-use super::subjects::{self, Evidence, Subject, times};
+use super::subjects::{self, Evidence, Subject};
 use super::target::{MIN_GROUP, Target, locate};
+use super::timeline::times;
 use super::visits::{Cohort, Visits};
-use super::{Exclusion, Feature, Level, Plan, Roles, SetAside, StudyError, caveats, strata};
+use super::{Exclusion, Feature, Level, Plan, Roles, SetAside, StudyError, strata};
 use crate::phrases::{counted, quoted, some_of};
 use crate::stats::design::Design;
 use crate::table::{Column, Kind, Table, distinct, few_distinct};
@@ -172,7 +173,6 @@ pub(super) fn survey(
         outcome,
     };
     survey.choose_features(table, &columns, verdicts, plan)?;
-    caveats::add(table, &survey, &mut plan.account);
     Ok(survey)
 }
 

@@ -1,6 +1,6 @@
 //! The groups or the outcome, for each row of the table.
 
-use super::subjects::grouped;
+use super::sets::grouped;
 use super::{GroupChoice, Level, OutcomeChoice, OutcomeKind, Plan, StudyError};
 use crate::phrases::{counted, quoted, some_of};
 use crate::stats::ranks::sort_by_number;
@@ -9,7 +9,7 @@ use crate::table::{
 };
 
 /// The fewest subjects in a group or class.
-pub const MIN_GROUP: usize = 3;
+pub(super) const MIN_GROUP: usize = 3;
 /// With more levels, a column is not a list of classes.
 pub(super) const MAX_CLASSES: usize = 30;
 
@@ -282,33 +282,7 @@ impl Target {
             return Err(StudyError::new(message));
         }
         if let Some(cut) = choice.split_at {
-            let classes = vec![format!("above {cut}"), format!("{cut} or below")];
-            let values: Vec<f64> = column
-                .values
-                .iter()
-                .map(|&value| {
-                    if value.is_nan() {
-                        value
-                    } else {
-                        f64::from(value <= cut)
-                    }
-                })
-                .collect();
-            let level = |(class, name): (u8, &String)| Level {
-                name: name.clone(),
-                count: values
-                    .iter()
-                    .filter(|&&value| value == f64::from(class))
-                    .count(),
-            };
-            plan.levels = (0..).zip(&classes).map(level).collect();
-            return Ok(Self {
-                column: index,
-                classes,
-                values,
-                is_split: true,
-                is_ranking: true,
-            });
+            return Ok(Self::split(index, column, cut, plan));
         }
         if is_continuous {
             return Ok(Self {
@@ -341,5 +315,36 @@ impl Target {
             ));
         }
         Ok(levels.target(index, &chosen, true))
+    }
+
+    /// Two classes from a numeric column: above `cut`, and the rest.
+    fn split(index: usize, column: &Column, cut: f64, plan: &mut Plan) -> Self {
+        let classes = vec![format!("above {cut}"), format!("{cut} or below")];
+        let values: Vec<f64> = column
+            .values
+            .iter()
+            .map(|&value| {
+                if value.is_nan() {
+                    value
+                } else {
+                    f64::from(value <= cut)
+                }
+            })
+            .collect();
+        let level = |(class, name): (u8, &String)| Level {
+            name: name.clone(),
+            count: values
+                .iter()
+                .filter(|&&value| value == f64::from(class))
+                .count(),
+        };
+        plan.levels = (0..).zip(&classes).map(level).collect();
+        Self {
+            column: index,
+            classes,
+            values,
+            is_split: true,
+            is_ranking: true,
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! From rows to subjects: one per patient, or two if the patients are in both groups.
 
-use super::subjects::{Evidence, Subject, VisitOrder, grouped, is_constant, visit_order};
+use super::sets::{grouped, is_constant};
+use super::subjects::{Evidence, Subject};
 use super::target::{Target, locate};
+use super::timeline::{VisitOrder, visit_order};
 use super::{Plan, Repeats, StudyError, Visit, conditions};
 use crate::phrases::{counted, quoted};
 use crate::stats::ranks::sort_by_number;

@@ -6,10 +6,10 @@ use super::grid::address;
 /// Of a file, and of the text that it holds once unpacked.
 pub const MAX_BYTES: u64 = 400_000_000;
 /// Of a workbook's XML, which spends about 40 bytes on a cell.
-pub const MAX_UNPACKED_BYTES: u64 = 1_000_000_000;
+pub(super) const MAX_UNPACKED_BYTES: u64 = 1_000_000_000;
 pub const MAX_ROWS: usize = 500_000;
 pub const MAX_COLUMNS: usize = 200_000;
-pub const MAX_CELLS: usize = 25_000_000;
+const MAX_CELLS: usize = 25_000_000;
 
 /// Refuses a file by its size alone.
 pub fn check_size(name: &str, bytes: u64) -> Result<(), ReadError> {

@@ -44,6 +44,7 @@ fn the_clean_file_has_the_right_kinds_and_values() {
         ("P04", "5")
     );
     assert_eq!(notices(&table), "");
+    assert_eq!(table.reading().main.encoding.as_deref(), Some("UTF-8"));
 }
 
 #[test]

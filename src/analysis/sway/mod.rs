@@ -8,8 +8,8 @@ mod rows;
 mod study;
 
 pub use flags::Flag;
-pub use rows::{FeatureTable, Row, SUBJECT_COLUMN, Shape, Trials};
-pub use study::{Columns, Design, Fate, FileAccount, Study};
+pub use rows::{Fate, FeatureTable, Row, SUBJECT_COLUMN, Shape, Trials};
+pub use study::{Columns, Design, FileAccount, Study};
 
 use serde::{Deserialize, Serialize};
 

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::study::{Fate, Study, Usable};
+use super::Measurement;
 use crate::phrases::{counted, quoted, some_of};
-use crate::posture::{FEATURES, PAPER_FEATURES};
-use crate::recordings::{CLOSED, FILES_COLUMN, Label, Labels, OPEN, eyes, sets_of};
+use crate::posture::{FEATURES, Feature, PAPER_FEATURES};
+use crate::recordings::{CLOSED, FILES_COLUMN, Label, Labels, OPEN, eyes};
 use crate::stats::summary::mean;
+use crate::study::sets_of;
 use crate::table::natural_order;
 
 pub const SUBJECT_COLUMN: &str = "Subject";
@@ -36,6 +37,17 @@ pub enum Trials {
     Each,
 }
 
+/// What became of a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Fate {
+    Used,
+    SubjectTable,
+    /// As asked, or to keep the numbers of trials equal.
+    Spare(String),
+    /// Something is wrong with it.
+    Unusable(String),
+}
+
 pub struct FeatureTable {
     pub label_names: Vec<String>,
     pub feature_names: Vec<String>,
@@ -58,119 +70,139 @@ struct Cell {
 }
 
 pub(super) struct Rows<'a> {
-    pub usable: &'a Usable<'a>,
+    pub names: &'a [String],
+    pub recordings: &'a [&'a Measurement],
     pub labels: &'a Labels,
     pub shape: &'a Shape,
 }
 
 impl Rows<'_> {
-    pub fn build(&self, fates: &mut [Fate], study: &mut Study) -> Result<FeatureTable, String> {
-        let cells = self.cells(fates, study)?;
-        let Shape {
-            wide,
-            further,
-            romberg,
-            ..
-        } = *self.shape;
-        let count = if further {
-            FEATURES.len()
-        } else {
-            PAPER_FEATURES
-        };
-        let mut feature_names: Vec<String> =
-            FEATURES[..count].iter().map(|f| f.name.into()).collect();
-        let means = |cell: &Cell| {
-            FEATURES[..count]
-                .iter()
-                .map(|f| self.mean(cell, f.name))
-                .collect()
-        };
-        let mut values: Vec<Vec<f64>> = cells.iter().map(means).collect();
-        if romberg {
-            feature_names.extend(ROMBERG_FEATURES.map(|name| format!("Romberg{name}")));
-            for (values, ratios) in values.iter_mut().zip(self.romberg(&cells)?) {
-                values.extend(ratios);
-            }
-        }
+    pub fn build(
+        &self,
+        fates: &mut [Fate],
+        facts: &mut Vec<String>,
+        warnings: &mut Vec<String>,
+    ) -> Result<FeatureTable, String> {
+        let cells = self.cells(fates, facts, warnings)?;
+        let (mut feature_names, mut values) = self.features(&cells)?;
         let people = sets_of(0..cells.len(), |at| {
             &self.labels.subjects[cells[at].files[0]]
         });
-        let conditions = self.labels.conditions.iter().filter(|_| !wide);
-        let shown: Vec<&Label> = self
-            .labels
-            .group
-            .iter()
-            .chain(conditions)
-            .chain(&self.labels.kept)
-            .collect();
-        let has_trials = !wide && self.shape.trials == Trials::Each;
-        let row = |members: &[usize], features: Vec<f64>| {
-            let files = || members.iter().flat_map(|&at| &cells[at].files);
-            let known = |label: &&Label| {
-                files()
-                    .map(|&file| &label.values[file])
-                    .find(|value| !value.is_empty())
-                    .cloned()
+        if self.shape.wide {
+            (feature_names, values) = self.side_by_side(&cells, &people, &feature_names, &values);
+        }
+        let row = |(at, features): (usize, Vec<f64>)| {
+            let members = if self.shape.wide {
+                &people[at][..]
+            } else {
+                &[at]
             };
-            let Cell {
-                files: first,
-                trial,
-            } = &cells[members[0]];
-            let mut labels = vec![self.labels.subjects[first[0]].clone()];
-            labels.extend(shown.iter().map(|label| known(label).unwrap_or_default()));
-            labels.extend(trial.filter(|_| has_trials).map(|trial| trial.to_string()));
-            labels.push(
-                Vec::from_iter(files().map(|&file| self.usable.names[file].as_str())).join(" + "),
-            );
-            Row { labels, features }
+            Row {
+                labels: self.row_labels(&cells, members),
+                features,
+            }
         };
-        let rows = if wide {
-            let blocks = sets_of(0..cells.len(), |at| self.suffix(&cells[at]));
-            let pairs = blocks
-                .iter()
-                .flat_map(|block| (0..feature_names.len()).map(move |f| (block, f)));
-            let name = |(block, feature): (&Vec<usize>, usize)| {
-                // A Romberg ratio belongs to eyes open and closed alike, and is given once.
-                let suffix = self.suffix(&cells[block[0]]);
-                let parts = suffix
-                    .iter()
-                    .filter(|part| feature < count || eyes(part).is_none());
-                parts.fold(feature_names[feature].clone(), |name, part| {
-                    name + "_" + part
-                })
-            };
-            let mut columns: Vec<_> = pairs.map(|pair| (name(pair), pair)).collect();
-            let mut seen = BTreeSet::new();
-            columns.retain(|(name, _)| seen.insert(name.clone()));
-            let side_by_side = |members: &Vec<usize>| {
-                let value = |&(_, (block, feature)): &(String, (&Vec<usize>, usize))| {
-                    let own = members.iter().find(|at| block.binary_search(at).is_ok());
-                    own.map_or(f64::NAN, |&at| values[at][feature])
-                };
-                row(members, columns.iter().map(value).collect())
-            };
-            let rows = people.iter().map(side_by_side).collect();
-            feature_names = columns.into_iter().map(|(name, _)| name).collect();
-            rows
-        } else {
-            values
-                .into_iter()
-                .enumerate()
-                .map(|(at, features)| row(&[at], features))
-                .collect()
-        };
-        let names = shown.iter().map(|label| label.name.as_str());
         let names = [SUBJECT_COLUMN]
             .into_iter()
-            .chain(names)
-            .chain(has_trials.then_some("Trial"))
+            .chain(self.shown().map(|label| label.name.as_str()))
+            .chain(self.shows_trials().then_some("Trial"))
             .chain([FILES_COLUMN]);
         Ok(FeatureTable {
             label_names: names.map(String::from).collect(),
             feature_names,
-            rows,
+            rows: values.into_iter().enumerate().map(row).collect(),
             people: people.len(),
         })
+    }
+
+    /// The labels that have a column.
+    fn shown(&self) -> impl Iterator<Item = &Label> {
+        let Labels {
+            group,
+            conditions,
+            kept,
+            ..
+        } = self.labels;
+        let conditions = conditions.iter().filter(|_| !self.shape.wide);
+        group.iter().chain(conditions).chain(kept)
+    }
+
+    fn shows_trials(&self) -> bool {
+        !self.shape.wide && self.shape.trials == Trials::Each
+    }
+
+    /// For the row that holds these `members` of `cells`.
+    fn row_labels(&self, cells: &[Cell], members: &[usize]) -> Vec<String> {
+        let files = || members.iter().flat_map(|&at| &cells[at].files);
+        let known = |label: &Label| {
+            let mut values = files().map(|&file| &label.values[file]);
+            values
+                .find(|value| !value.is_empty())
+                .cloned()
+                .unwrap_or_default()
+        };
+        let first = &cells[members[0]];
+        let trial = first.trial.filter(|_| self.shows_trials());
+        let mut labels = vec![self.labels.subjects[first.files[0]].clone()];
+        labels.extend(self.shown().map(known));
+        labels.extend(trial.map(|trial| trial.to_string()));
+        labels.push(Vec::from_iter(files().map(|&file| self.names[file].as_str())).join(" + "));
+        labels
+    }
+
+    fn measured(&self) -> &'static [Feature] {
+        if self.shape.further {
+            &FEATURES
+        } else {
+            &FEATURES[..PAPER_FEATURES]
+        }
+    }
+
+    /// The features' names, and each cell's values.
+    fn features(&self, cells: &[Cell]) -> Result<(Vec<String>, Vec<Vec<f64>>), String> {
+        let measured = || self.measured().iter().map(|feature| feature.name);
+        let mut names: Vec<String> = measured().map(String::from).collect();
+        let means = |cell: &Cell| measured().map(|name| self.mean(cell, name)).collect();
+        let mut values: Vec<Vec<f64>> = cells.iter().map(means).collect();
+        if self.shape.romberg {
+            names.extend(ROMBERG_FEATURES.map(|name| format!("Romberg{name}")));
+            for (values, ratios) in values.iter_mut().zip(self.romberg(cells)?) {
+                values.extend(ratios);
+            }
+        }
+        Ok((names, values))
+    }
+
+    /// A name for each feature in each condition, and each person's values.
+    fn side_by_side(
+        &self,
+        cells: &[Cell],
+        people: &[Vec<usize>],
+        names: &[String],
+        values: &[Vec<f64>],
+    ) -> (Vec<String>, Vec<Vec<f64>>) {
+        let (mut wide_names, mut rows) = (Vec::new(), vec![Vec::new(); people.len()]);
+        let mut seen = BTreeSet::new();
+        for block in sets_of(0..cells.len(), |at| self.suffix(&cells[at])) {
+            let suffix = self.suffix(&cells[block[0]]);
+            for (feature, name) in names.iter().enumerate() {
+                // A Romberg ratio belongs to eyes open and closed alike, and is given once.
+                let is_ratio = feature >= self.measured().len();
+                let parts = suffix
+                    .iter()
+                    .filter(|part| !is_ratio || eyes(part).is_none());
+                let name = parts.fold(name.clone(), |name, part| name + "_" + part);
+                if !seen.insert(name.clone()) {
+                    continue;
+                }
+                wide_names.push(name);
+                for (row, members) in rows.iter_mut().zip(people) {
+                    let own = members.iter().find(|at| block.binary_search(at).is_ok());
+                    row.push(own.map_or(f64::NAN, |&at| values[at][feature]));
+                }
+            }
+        }
+        (wide_names, rows)
     }
 
     fn levels(&self, file: usize) -> Vec<&String> {
@@ -192,12 +224,17 @@ impl Rows<'_> {
         let trials = cell
             .files
             .iter()
-            .map(|&file| self.usable.recordings[file].feature(feature));
+            .map(|&file| self.recordings[file].feature(feature));
         mean(&trials.collect::<Vec<_>>())
     }
 
     /// By person, then by condition, with eyes open first as in the paper.
-    fn cells(&self, fates: &mut [Fate], study: &mut Study) -> Result<Vec<Cell>, String> {
+    fn cells(
+        &self,
+        fates: &mut [Fate],
+        facts: &mut Vec<String>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Cell>, String> {
         let Labels {
             subjects,
             conditions,
@@ -236,7 +273,7 @@ impl Rows<'_> {
                 return Ok(sets.into_iter().flat_map(each).map(cell).collect());
             }
         };
-        self.account_for_trials(&sets, wanted, study);
+        self.account_for_trials(&sets, wanted, facts, warnings);
         for files in &mut sets {
             let (kept, why) = match files.len() < wanted {
                 true => (
@@ -267,7 +304,13 @@ impl Rows<'_> {
             .collect())
     }
 
-    fn account_for_trials(&self, sets: &[Vec<usize>], wanted: usize, study: &mut Study) {
+    fn account_for_trials(
+        &self,
+        sets: &[Vec<usize>],
+        wanted: usize,
+        facts: &mut Vec<String>,
+        warnings: &mut Vec<String>,
+    ) {
         let people_with = |test: &dyn Fn(usize) -> bool| {
             let sets = sets.iter().filter(|files| test(files.len()));
             let people = sets_of(sets.map(|files| files[0]), |file| {
@@ -285,11 +328,11 @@ impl Rows<'_> {
             .sum();
         if sets.iter().any(|files| files.len() < wanted) {
             let people = people_with(&|trials| trials < wanted);
-            study.warnings.push(format!(
+            warnings.push(format!(
                 "Left out of a condition for having fewer than {wanted} trials in it: {people}."
             ));
         } else if spare > 0 && self.shape.trials == Trials::Common {
-            study.warnings.push(format!(
+            warnings.push(format!(
                 "Only {} of each person and condition can be used, which leaves {} unused: there are no more for {}. Means of unequal numbers of trials would invent a difference. Ask for more trials to leave out those people instead.",
                 counted(wanted, "trial"),
                 counted(spare, "recording"),
@@ -301,9 +344,9 @@ impl Rows<'_> {
             .filter_map(|files| Some(files.get(..wanted)?.to_vec()))
             .collect();
         if let Some(files) = averaged.first().filter(|_| wanted > 1) {
-            study.facts.push(format!(
+            facts.push(format!(
                 "Each row is the mean of {wanted} recordings taken to be repeats of one condition, such as {}.",
-                some_of(files.iter().map(|&file| quoted(&self.usable.names[file])))
+                some_of(files.iter().map(|&file| quoted(&self.names[file])))
             ));
         }
         let others = self
@@ -315,7 +358,7 @@ impl Rows<'_> {
         let differing = others.filter(|label| label.has_few_levels() && label.varies_within(sets));
         let differing = some_of(differing.map(|label| quoted(&label.name)));
         if !differing.is_empty() {
-            study.warnings.push(format!("Recordings taken to be repeats differ in {differing}. If that is a condition, name it as one."));
+            warnings.push(format!("Recordings taken to be repeats differ in {differing}. If that is a condition, name it as one."));
         }
     }
 

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::flags::SIMILAR_DURATION;
-use super::rows::{FeatureTable, Rows, Shape};
+use super::rows::{Fate, FeatureTable, Rows, Shape};
 use super::{Flag, Measured, Measurement};
 use crate::phrases::{counted, quoted, some_of};
-use crate::recordings::{self, Label, Labelling, Labels, Layout, median, sets_of};
+use crate::recordings::{self, Label, Labelling, Labels, Layout, median};
+use crate::study::sets_of;
 use crate::table::{self, ReadOptions, Table, extremes, position_of};
 
 /// A subject table is looked for among this many of the files that are not recordings.
@@ -21,17 +22,6 @@ pub struct Design {
     /// Keeps one level of each of these conditions.
     pub only: Vec<(String, String)>,
     pub shape: Shape,
-}
-
-/// What became of a file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Fate {
-    Used,
-    SubjectTable,
-    /// As asked, or to keep the numbers of trials equal.
-    Spare(String),
-    /// Something is wrong with it.
-    Unusable(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -157,11 +147,11 @@ impl Measured {
 }
 
 /// The files that could be measured.
-pub(super) struct Usable<'a> {
+struct Usable<'a> {
     /// Among the entries.
     places: Vec<usize>,
-    pub names: Vec<String>,
-    pub recordings: Vec<&'a Measurement>,
+    names: Vec<String>,
+    recordings: Vec<&'a Measurement>,
 }
 
 impl Usable<'_> {
@@ -194,11 +184,12 @@ impl Usable<'_> {
 
         let mut fates = self.screen(&labels, design, &study.files)?;
         let rows = Rows {
-            usable: self,
+            names: &self.names,
+            recordings: &self.recordings,
             labels: &labels,
             shape: &design.shape,
         };
-        let table = rows.build(&mut fates, study);
+        let table = rows.build(&mut fates, &mut study.facts, &mut study.warnings);
         let used = (0..fates.len()).filter(|&at| fates[at] == Fate::Used);
         check_alike(&Vec::from_iter(used.map(|at| self.recordings[at])), study);
         for (at, fate) in fates.into_iter().enumerate() {

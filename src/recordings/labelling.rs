@@ -1,16 +1,13 @@
 //! Each recording's person, conditions and group, from the subject table and the file names.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
+use super::label::Label;
 use super::names::{self, Named};
 use super::subject_table::join;
 use crate::phrases::{counted, quoted, some_of};
-use crate::table::{GROUP_WORDS, Table, has_word, position_of, words};
-
-/// A column with more values is neither a condition nor a group.
-pub const MOST_LEVELS: usize = 12;
+use crate::study::sets_of;
+use crate::table::{GROUP_WORDS, Table, has_word, position_of};
 
 /// These are conditions even if each person was recorded in only one.
 const SENSORY_WORDS: &[&str] = &["eyes", "surface", "foam", "stance"];
@@ -24,16 +21,6 @@ const CONDITION_WORDS: &[&str] = &[
     "session",
     "timepoint",
 ];
-const TRIAL_WORDS: &[&str] = &[
-    "trial",
-    "repeat",
-    "repetition",
-    "rep",
-    "run",
-    "no",
-    "nr",
-    "number",
-];
 
 /// What the user can say about who is who. The default decides everything from the files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,70 +33,6 @@ pub struct Labelling {
     pub group: Option<String>,
     /// Further columns for the feature table.
     pub keep: Vec<String>,
-}
-
-/// One value per recording, empty where it is not known.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Label {
-    pub name: String,
-    pub values: Vec<String>,
-}
-
-impl Label {
-    pub fn new(name: &str, values: Vec<String>) -> Self {
-        let name = name.into();
-        Self { name, values }
-    }
-
-    /// In order of first appearance.
-    pub fn levels(&self) -> Vec<&String> {
-        self.levels_among(0..self.values.len())
-    }
-
-    fn levels_among(&self, files: impl Iterator<Item = usize>) -> Vec<&String> {
-        let known = files.filter(|&file| !self.values[file].is_empty());
-        let sets = sets_of(known, |file| &self.values[file]);
-        sets.iter().map(|files| &self.values[files[0]]).collect()
-    }
-
-    pub fn varies_within(&self, sets: &[Vec<usize>]) -> bool {
-        sets.iter()
-            .any(|files| self.levels_among(files.iter().copied()).len() > 1)
-    }
-
-    fn is_numeric(&self) -> bool {
-        self.levels()
-            .iter()
-            .all(|level| level.parse::<f64>().is_ok())
-    }
-
-    pub fn has_few_levels(&self) -> bool {
-        (2..=MOST_LEVELS).contains(&self.levels().len())
-    }
-
-    fn counts_trials(&self) -> bool {
-        let stems = sets_of(0..self.values.len(), |file| {
-            self.values[file].replace(char::is_numeric, "")
-        });
-        words(&self.name)
-            .iter()
-            .all(|word| TRIAL_WORDS.contains(&word.as_str()))
-            && (stems.len() == 1 || self.is_numeric())
-    }
-}
-
-/// `items` sorted into those that share a key, in order of first appearance.
-pub fn sets_of<K: Ord>(
-    items: impl IntoIterator<Item = usize>,
-    key: impl Fn(usize) -> K,
-) -> Vec<Vec<usize>> {
-    let (mut places, mut sets) = (BTreeMap::new(), Vec::<Vec<usize>>::new());
-    for item in items {
-        let place = *places.entry(key(item)).or_insert(sets.len());
-        sets.resize_with(sets.len().max(place + 1), Vec::new);
-        sets[place].push(item);
-    }
-    sets
 }
 
 pub struct Labels {
@@ -127,13 +50,23 @@ pub struct Labels {
     pub warnings: Vec<String>,
 }
 
-/// `fallers` is what each file says of its person. There must be at least one name.
-pub fn label(
+/// What the names and the subject table say, before any column but the people's has a role.
+struct Gathered {
+    subjects: Vec<String>,
+    columns: Columns,
+    /// Best guess first.
+    likely_groups: Vec<String>,
+    objections: Vec<Option<String>>,
+    origin: String,
+    warnings: Vec<String>,
+}
+
+fn gather(
     names: &[String],
     fallers: Vec<String>,
     table: Option<&Table>,
     wishes: &Labelling,
-) -> Result<Labels, String> {
+) -> Result<Gathered, String> {
     let Named {
         mut subjects,
         labels: mut from_files,
@@ -192,6 +125,31 @@ pub fn label(
     if let Some(name) = &subject_column {
         subjects = columns.take(name)?.values;
     }
+    Ok(Gathered {
+        subjects,
+        columns,
+        likely_groups,
+        objections,
+        origin,
+        warnings,
+    })
+}
+
+/// `fallers` is what each file says of its person. There must be at least one name.
+pub fn label(
+    names: &[String],
+    fallers: Vec<String>,
+    table: Option<&Table>,
+    wishes: &Labelling,
+) -> Result<Labels, String> {
+    let Gathered {
+        subjects,
+        mut columns,
+        likely_groups,
+        mut objections,
+        origin,
+        warnings,
+    } = gather(names, fallers, table, wishes)?;
     let mut object = |values: &[String], what: &str| {
         for (objection, _) in objections
             .iter_mut()
@@ -226,21 +184,7 @@ pub fn label(
         None => columns.take_group(&likely_groups, &people),
     };
     if let Some(group) = &mut group {
-        // A group is often typed on a person's first row alone.
-        for files in people
-            .iter()
-            .filter(|files| !group.varies_within(&[files.to_vec()]))
-            .collect::<Vec<_>>()
-        {
-            let known = files
-                .iter()
-                .map(|&file| group.values[file].clone())
-                .max()
-                .unwrap_or_default();
-            files
-                .iter()
-                .for_each(|&file| group.values[file].clone_from(&known));
-        }
+        fill_in(group, &people);
     }
     let is_placed = |name: &&String| {
         is_condition(name) || position_of(group.iter().map(|g| &g.name), name).is_some()
@@ -248,14 +192,7 @@ pub fn label(
     let kept = columns.take_all(wishes.keep.iter().filter(|name| !is_placed(name)))?;
     for condition in &mut conditions {
         object(&condition.values, &quoted(&condition.name));
-        // Bare numbers would be taken for a measurement.
-        if condition.is_numeric() {
-            let known = condition
-                .values
-                .iter_mut()
-                .filter(|value| !value.is_empty());
-            known.for_each(|value| *value = format!("{} {value}", condition.name));
-        }
+        name_numbers(condition);
     }
     Ok(Labels {
         subjects,
@@ -268,6 +205,30 @@ pub fn label(
         origin: format!("Who is who comes from {origin}."),
         warnings,
     })
+}
+
+/// A group is often typed on a person's first row alone.
+fn fill_in(group: &mut Label, people: &[Vec<usize>]) {
+    for files in people {
+        if !group.varies_within(std::slice::from_ref(files)) {
+            let values = files.iter().map(|&file| &group.values[file]);
+            let known = values.max().cloned().unwrap_or_default();
+            files
+                .iter()
+                .for_each(|&file| group.values[file].clone_from(&known));
+        }
+    }
+}
+
+/// Bare numbers would be taken for a measurement.
+fn name_numbers(condition: &mut Label) {
+    if condition.is_numeric() {
+        let known = condition
+            .values
+            .iter_mut()
+            .filter(|value| !value.is_empty());
+        known.for_each(|value| *value = format!("{} {value}", condition.name));
+    }
 }
 
 /// The columns that have no role yet.

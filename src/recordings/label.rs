@@ -1,0 +1,67 @@
+//! One thing that is known of each recording, such as its group or a condition.
+
+use crate::study::sets_of;
+use crate::table::words;
+
+/// A column with more values is neither a condition nor a group.
+pub const MOST_LEVELS: usize = 12;
+const TRIAL_WORDS: &[&str] = &[
+    "trial",
+    "repeat",
+    "repetition",
+    "rep",
+    "run",
+    "no",
+    "nr",
+    "number",
+];
+
+/// One value per recording, empty where it is not known.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+impl Label {
+    pub fn new(name: &str, values: Vec<String>) -> Self {
+        let name = name.into();
+        Self { name, values }
+    }
+
+    /// In order of first appearance.
+    pub fn levels(&self) -> Vec<&String> {
+        self.levels_among(0..self.values.len())
+    }
+
+    fn levels_among(&self, files: impl Iterator<Item = usize>) -> Vec<&String> {
+        let known = files.filter(|&file| !self.values[file].is_empty());
+        let sets = sets_of(known, |file| &self.values[file]);
+        sets.iter().map(|files| &self.values[files[0]]).collect()
+    }
+
+    pub fn varies_within(&self, sets: &[Vec<usize>]) -> bool {
+        sets.iter()
+            .any(|files| self.levels_among(files.iter().copied()).len() > 1)
+    }
+
+    pub(super) fn is_numeric(&self) -> bool {
+        self.levels()
+            .iter()
+            .all(|level| level.parse::<f64>().is_ok())
+    }
+
+    pub fn has_few_levels(&self) -> bool {
+        (2..=MOST_LEVELS).contains(&self.levels().len())
+    }
+
+    pub(super) fn counts_trials(&self) -> bool {
+        let stems = sets_of(0..self.values.len(), |file| {
+            self.values[file].replace(char::is_numeric, "")
+        });
+        words(&self.name)
+            .iter()
+            .all(|word| TRIAL_WORDS.contains(&word.as_str()))
+            && (stems.len() == 1 || self.is_numeric())
+    }
+}
