@@ -118,5 +118,8 @@ pub enum Cell {
         centre: f64,
         low: f64,
         high: f64,
+        are_quartiles: bool,
+        /// Those of the rest of its row; `None` to suit the three numbers alone.
+        decimals: Option<usize>,
     },
 }

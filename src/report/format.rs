@@ -81,30 +81,42 @@ pub fn p_statement(p: f64) -> String {
 
 /// "1.25 (0.80 to 1.93)". The three share their decimals, enough of them to tell the ends apart.
 pub fn range(centre: f64, low: f64, high: f64) -> String {
-    let values = [centre, low, high];
-    let sizes = || {
-        values
-            .into_iter()
-            .map(f64::abs)
-            .filter(|size| size.is_normal())
-    };
-    let largest = sizes().fold(0.0, f64::max);
-    let [centre, low, high] = if sizes().all(|size| size.fract() == 0.0 && is_plain(size)) {
-        values.map(|value| fixed(value, 0))
-    } else if sizes().all(|size| is_plain(size) && size > largest / 100.0) {
-        let for_width = if high - low > largest * 1e-6 {
-            decimals_for(high - low, 2)
-        } else {
-            0
-        };
-        let decimals = sizes()
-            .map(|size| decimals_for(size, 1))
-            .fold(for_width, usize::max);
-        values.map(|value| fixed(value, decimals.max(decimals_for(largest, 3))))
-    } else {
-        values.map(number)
+    range_to([centre, low, high], None)
+}
+
+fn range_to(values: [f64; 3], decimals: Option<usize>) -> String {
+    let largest = sizes(values).fold(0.0, f64::max);
+    let are_alike = sizes(values).all(|size| size > largest / 100.0);
+    let own = decimals_needed(values, 3).filter(|&own| own == 0 || are_alike);
+    let [centre, low, high] = match decimals.or(own) {
+        Some(decimals) => values.map(|value| fixed(value, decimals)),
+        None => values.map(number),
     };
     format!("{centre} ({low} to {high})")
+}
+
+/// The decimals that give the largest of a centre and its two ends `digits` significant digits,
+/// round none to zero and tell the ends apart. `None` if one of them needs an exponent.
+pub(super) fn decimals_needed(values: [f64; 3], digits: usize) -> Option<usize> {
+    if !sizes(values).all(is_plain) {
+        return None;
+    }
+    if sizes(values).all(|size| size.fract() == 0.0) {
+        return Some(0);
+    }
+    let (largest, width) = (sizes(values).fold(0.0, f64::max), values[2] - values[1]);
+    let for_width = if width > largest * 1e-6 {
+        decimals_for(width, 2)
+    } else {
+        0
+    };
+    let each = sizes(values).map(|size| decimals_for(size, 1));
+    Some(each.fold(for_width.max(decimals_for(largest, digits)), usize::max))
+}
+
+fn sizes(values: [f64; 3]) -> impl Iterator<Item = f64> {
+    let sizes = values.into_iter().map(f64::abs);
+    sizes.filter(|size| size.is_normal())
 }
 
 /// Users' text on one line, without the characters that steer a terminal, reorder the text around
@@ -161,7 +173,13 @@ impl fmt::Display for Cell {
             Self::Count(n) => count(n),
             Self::Number(value) => number(value),
             Self::PValue(p) => p_value(p),
-            Self::Range { centre, low, high } => range(centre, low, high),
+            Self::Range {
+                centre,
+                low,
+                high,
+                decimals,
+                ..
+            } => range_to([centre, low, high], decimals),
         })
     }
 }

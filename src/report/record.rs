@@ -3,7 +3,7 @@
 use super::document::{Block, Cell, DataTable, Document, Section};
 use super::{compare, rank};
 use crate::analysis::{Findings, Patients, Question, Record, Request, Results};
-use crate::phrases::{counted, list};
+use crate::phrases::{counted, list, quoted, some_of};
 use crate::stats::design::DesignKind;
 use crate::study::{Account, Visit};
 
@@ -15,6 +15,16 @@ pub fn document_of(record: &Record, patients: Option<&Patients>) -> Document {
         program_version,
     } = record;
     let mut document = findings(record, patients);
+    let design = match &results.findings {
+        Findings::Compare(comparison) => comparison.design,
+        Findings::Rank(ranking) => ranking.design,
+    };
+    if design == DesignKind::Stratified {
+        let names: Vec<_> = request.roles.strata.iter().map(|s| quoted(s)).collect();
+        let headline = &mut document.verdict.headline;
+        let sentence = headline.trim_end_matches('.');
+        *headline = format!("{sentence}, adjusted for {}.", some_of(names));
+    }
     document.warnings.clone_from(&results.account.warnings);
     document.facts = facts(results);
 
@@ -64,7 +74,7 @@ fn findings(
             patients: compared,
         }
         .document(),
-        Findings::Rank(ranking) => rank::document(ranking, ranked),
+        Findings::Rank(ranking) => rank::document_with(ranking, ranked, &results.features),
     }
 }
 

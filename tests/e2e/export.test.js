@@ -123,3 +123,14 @@ test("a saved analysis replays on the command line and in the page, and notices 
   assert.equal(await app.finished(), verdict);
   assert.equal(await app.page.locator("figure").count(), figures);
 });
+
+test("the table of single features fits a window of 1280 px", async (t) => {
+  const more = (i) => (i ? [["Basel", "Bern", "Zürich"][(i >> 1) % 3], ["yes", "no"][i % 2]] : ["Region", "Smoker"]);
+  const rows = cohort({ name: (i) => `Creatinine ${i} (µmol/l)` }).map((row, i) => [...row, ...more(i)]);
+  const app = await open(t);
+  await app.load(file("clinic.csv", delimited(rows)));
+  await app.compare("group");
+  const view = app.page.getByRole("group", { name: "Each feature by group", exact: true });
+  await view.getByRole("cell", { name: "Region", exact: true }).waitFor();
+  assert.ok(await view.evaluate((box) => box.scrollWidth <= box.clientWidth + 1));
+});

@@ -36,11 +36,13 @@ fn a_cut_table_says_so() {
 }
 
 #[test]
-fn csv_keeps_every_digit_and_holds_no_formula() {
+fn csv_holds_no_formula_and_rounds_unless_exact() {
     let range = Cell::Range {
         centre: 0.1 + 0.2,
         low: -1.5,
         high: f64::INFINITY,
+        are_quartiles: false,
+        decimals: None,
     };
     let rows = vec![
         vec![Cell::Text(" @SUM(1;2)".into()), range, Cell::PValue(1e-300)],
@@ -56,9 +58,11 @@ fn csv_keeps_every_digit_and_holds_no_formula() {
         "\"µ, \"\"b\"\"\",\"\",\"\",\"\",1200",
         "",
     ];
+    let (table, exact) = (table(&["=name", "Shift", "p"], rows), lines.join("\r\n"));
+    assert_eq!(csv::render_exact(&table), exact);
     assert_eq!(
-        csv::render(&table(&["=name", "Shift", "p"], rows)),
-        lines.join("\r\n")
+        csv::render(&table),
+        exact.replace("0.30000000000000004", "0.3")
     );
 }
 

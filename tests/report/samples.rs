@@ -217,6 +217,8 @@ pub fn document(name: &str, rows: usize) -> Document {
             centre: x,
             low: x - 0.4,
             high: x + 0.7,
+            are_quartiles: false,
+            decimals: None,
         };
         let mut cells = vec![
             Cell::Text(format!("{name} {k}")),

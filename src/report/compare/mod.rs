@@ -30,7 +30,7 @@ impl View<'_> {
             Section::open("The evidence", self.evidence()),
             Section::open("What the other tests say", self.other_tests()),
             Section::open("The test as published", self.as_published()),
-            Section::open("Which features differ", self.importance()),
+            Section::open("Which features the forests relied on", self.importance()),
             Section::open("Each feature alone", self.table_one()),
             Section::open("With fewer patients", self.size_study()),
             Section::folded("Each patient’s score", self.patient_scores()),

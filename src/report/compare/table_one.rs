@@ -39,11 +39,11 @@ impl View<'_> {
         } else {
             "Welch p"
         };
-        let sizes = format!("n ({cases} / {controls})");
         let columns = [
             "Feature",
-            &sizes,
+            "n",
             &cases,
+            "n",
             &controls,
             "Effect (95% CI)",
             "Direction",
@@ -78,14 +78,21 @@ fn cells(row: &FeatureRow, cases: &str) -> Vec<Cell> {
     let groups = &row.details.groups;
     let finding = row.details.result.as_ref();
     let effect = finding.ok().and_then(|finding| finding.effect);
-    let mut cells = vec![
-        Cell::Text(row.feature.clone()),
-        Cell::Text(format!("{} / {}", groups[0].n, groups[1].n)),
-    ];
-    cells.extend(groups.iter().map(|group| description(group, &row.levels)));
+    let decimals = shared_decimals(groups, effect);
+    let mut cells = vec![Cell::Text(row.feature.clone())];
+    for group in groups {
+        cells.push(Cell::Count(group.n));
+        cells.push(description(group, &row.levels, decimals));
+    }
     cells.push(effect.map_or(Cell::Empty, |effect| {
-        let [centre, low, high] = effect.with_infinities();
-        Cell::Range { centre, low, high }
+        let [centre, low, high] = estimate(effect);
+        Cell::Range {
+            centre,
+            low,
+            high,
+            are_quartiles: false,
+            decimals,
+        }
     }));
     cells.push(effect.map_or(Cell::Empty, |effect| {
         Cell::Text(direction(effect, &row.levels, cases))
@@ -105,9 +112,36 @@ fn cells(row: &FeatureRow, cases: &str) -> Vec<Cell> {
     cells
 }
 
-fn description(group: &GroupSummary, levels: &[String]) -> Cell {
+/// The effect and its interval. Differences that should cancel can leave rounding error.
+fn estimate(effect: Effect) -> [f64; 3] {
+    let values = effect.with_infinities();
+    if effect.measure != Measure::Shift {
+        return values;
+    }
+    let finite = values.into_iter().filter(|value| value.is_finite());
+    let error = 1e-12 * finite.map(f64::abs).fold(0.0, f64::max);
+    values.map(|value| if value.abs() < error { 0.0 } else { value })
+}
+
+/// One number of decimals for all that a measurement's row gives in its units.
+fn shared_decimals(groups: &[GroupSummary], effect: Option<Effect>) -> Option<usize> {
+    let mut decimals = effect.map_or(Some(0), |e| format::decimals_needed(estimate(e), 2))?;
+    for group in groups {
+        let [low, centre, high] = group.quartiles?;
+        decimals = decimals.max(format::decimals_needed([centre, low, high], 3)?);
+    }
+    Some(decimals)
+}
+
+fn description(group: &GroupSummary, levels: &[String], decimals: Option<usize>) -> Cell {
     if let Some([low, centre, high]) = group.quartiles {
-        return Cell::Range { centre, low, high };
+        return Cell::Range {
+            centre,
+            low,
+            high,
+            are_quartiles: true,
+            decimals,
+        };
     }
     let share = |(level, &n): (&String, &usize)| {
         format!(
@@ -129,7 +163,13 @@ fn description(group: &GroupSummary, levels: &[String]) -> Cell {
 }
 
 fn direction(effect: Effect, levels: &[String], cases: &str) -> String {
+    let none = match effect.measure {
+        Measure::Shift => 0.0,
+        Measure::OddsRatio { .. } => 1.0,
+    };
     let higher = match effect.direction {
+        // On tied values, the test can lean although the estimate does not.
+        _ if estimate(effect)[0] == none => return "neither".into(),
         Direction::Neither => return "neither".into(),
         direction => direction == Direction::HigherInCases,
     };

@@ -2,7 +2,7 @@
 
 use super::{View, two_decimals};
 use crate::analysis::compare::{Calibrated, Test};
-use crate::phrases::{count, list};
+use crate::phrases::{count, list, some_of};
 use crate::report::document::{Block, Cell, DataTable, KeyFigure, Verdict};
 use crate::report::format;
 use crate::stats::design::DesignKind;
@@ -26,17 +26,12 @@ impl View<'_> {
             }
             (features, _) => format!("across the {} features taken together", count(features)),
         };
-        let within = if comparison.design == DesignKind::Stratified {
-            ", within strata"
-        } else {
-            ""
-        };
         let differ = comparison.groups_differ();
         let headline = match differ {
-            true => format!("{groups} differ {across}{within}."),
-            false => format!(
-                "There is no clear evidence of a difference between {groups} {across}{within}."
-            ),
+            true => format!("{groups} differ {across}."),
+            false => {
+                format!("There is no clear evidence of a difference between {groups} {across}.")
+            }
         };
         let mut details = vec![match differ {
             true => "This shows an association, not its cause.".into(),
@@ -111,24 +106,43 @@ impl View<'_> {
         }
     }
 
+    /// The selection has no error rate and can hold noise, so each feature's own test is added.
     fn leading_features(&self) -> Option<String> {
-        let selected = self.comparison.importance.iter().filter(|row| row.selected);
-        let names: Vec<_> = selected.map(|row| format!("“{}”", row.feature)).collect();
-        match names.len() {
-            0 => None,
-            1 => Some(format!(
-                "The feature most associated with the groups is {}.",
-                names[0]
-            )),
-            2..=5 => Some(format!(
-                "The features most associated with the groups are {}.",
-                list(&names)
-            )),
-            many => Some(format!(
-                "{many} features were selected, led by {}.",
-                list(&names[..3])
-            )),
+        let comparison = self.comparison;
+        let (mut all, mut differing, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        for row in comparison.importance.iter().filter(|row| row.selected) {
+            let mut tests = comparison.univariate.iter();
+            let own = tests.find(|test| test.feature == row.feature);
+            let name = format!("“{}”", row.feature);
+            all.push(name.clone());
+            match own.and_then(|test| test.bonferroni) {
+                Some(p) if p <= LEVEL => differing.push(name),
+                _ => others.push(name),
+            }
         }
+        let alone = match (differing.len(), others.len()) {
+            (0, 0) => return None,
+            (1, 0) => "it also differs".into(),
+            (_, 0) => "each of them also differs".into(),
+            (0, 1) => "it does not clearly differ: it may matter only together with other \
+                       features, or have been selected by chance"
+                .into(),
+            (0, _) => "none of them clearly differs: they may matter only together, or have been \
+                       selected by chance"
+                .into(),
+            (n, _) => format!(
+                "only {} also differ{}; {} may matter only together with other features, or have \
+                 been selected by chance",
+                some_of(differing),
+                if n == 1 { "s" } else { "" },
+                some_of(others),
+            ),
+        };
+        Some(format!(
+            "The random forests relied most on {}. This selection is exploratory. Tested alone, \
+             with Bonferroni’s correction, {alone}.",
+            some_of(all)
+        ))
     }
 
     /// One sentence on why a secondary test gives another answer than the primary one.

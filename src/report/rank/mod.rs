@@ -7,10 +7,26 @@ mod table;
 mod verdict;
 
 use super::document::{Block, Document, Section};
-use crate::analysis::rank::{Patients, Ranking};
+use crate::analysis::rank::{Covariate, Patients, Ranking};
 
 /// Without `patients`, as for a saved analysis, the heat map is left out.
 pub fn document(ranking: &Ranking, patients: Option<&Patients>) -> Document {
+    document_with(ranking, patients, &[])
+}
+
+/// The names of the table's `columns` tell a measurement such as "Pain (0 = none)" from a
+/// category's level, such as "Sex = M".
+pub(super) fn document_with(
+    ranking: &Ranking,
+    patients: Option<&Patients>,
+    columns: &[String],
+) -> Document {
+    let like_level = |name: &str| name.contains(" = ");
+    let lookalikes: Vec<&String> = columns.iter().filter(|name| like_level(name)).collect();
+    let direction = |covariate: &Covariate| {
+        let is_level = like_level(&covariate.name) && !lookalikes.contains(&&covariate.name);
+        table::direction(ranking, covariate, is_level)
+    };
     let heat_map = patients.and_then(|patients| heat_map::figure(ranking, patients));
     let overview = heat_map.into_iter().chain([figures::scores(ranking)]);
     let structure = [
@@ -20,13 +36,13 @@ pub fn document(ranking: &Ranking, patients: Option<&Patients>) -> Document {
     let structure = structure.into_iter().flatten().map(Block::Figure);
     Document {
         title: format!("Features associated with {}", ranking.outcome),
-        verdict: verdict::verdict(ranking),
+        verdict: verdict::verdict(ranking, &direction),
         warnings: ranking.warnings(),
         facts: Vec::new(),
         sections: vec![
             Section::open(
                 "Ranked features",
-                vec![Block::Table(table::features(ranking))],
+                vec![Block::Table(table::features(ranking, &direction))],
             ),
             Section::open(
                 "The ranking at a glance",

@@ -15,19 +15,31 @@ const SELECTORS: [&str; 8] = [
     "Forest interpretation",
 ];
 
-pub(super) fn direction(ranking: &Ranking, covariate: &Covariate) -> String {
+/// An effect below this many standard deviations is rounding error.
+const NO_EFFECT: f64 = 1e-9;
+
+/// Words which way a covariate goes with the outcome.
+pub(super) type Direction<'a> = &'a dyn Fn(&Covariate) -> String;
+
+/// A measurement is higher or lower, and a category's level more or less common.
+pub(super) fn direction(ranking: &Ranking, covariate: &Covariate, is_level: bool) -> String {
+    let outcome = &ranking.outcome;
+    let [more, less, most, least] = match is_level {
+        true => ["more common", "less common", "most common", "least"],
+        false => ["higher", "lower", "highest", "lowest"],
+    };
     match (&covariate.highest_in, &covariate.lowest_in) {
-        _ if covariate.effect == 0.0 => "no difference".into(),
+        _ if covariate.effect.abs() < NO_EFFECT => "no difference".into(),
         (Some(high), Some(low)) if ranking.classes.len() > 2 => {
-            format!("highest in {high}, lowest in {low}")
+            format!("{most} when {outcome} is {high}, {least} when it is {low}")
         }
-        (Some(high), _) => format!("higher in {high}"),
-        _ if covariate.effect > 0.0 => format!("rises with {}", ranking.outcome),
-        _ => format!("falls with {}", ranking.outcome),
+        (Some(high), _) => format!("{more} when {outcome} is {high}"),
+        _ if covariate.effect > 0.0 => format!("{more} when {outcome} is higher"),
+        _ => format!("{less} when {outcome} is higher"),
     }
 }
 
-pub(super) fn features(ranking: &Ranking) -> DataTable {
+pub(super) fn features(ranking: &Ranking, direction: Direction) -> DataTable {
     let yes_no = |yes: bool| Cell::Text(if yes { "yes" } else { "no" }.into());
     let row = |(place, c): (usize, &Covariate)| {
         let own = [
@@ -37,7 +49,7 @@ pub(super) fn features(ranking: &Ranking) -> DataTable {
             Cell::Count(c.score),
             Cell::PValue(c.q_value),
             Cell::PValue(c.unadjusted_q_value),
-            Cell::Text(direction(ranking, c)),
+            Cell::Text(direction(c)),
             Cell::Number(c.effect),
             Cell::Number(c.unadjusted_effect),
             Cell::Count(c.cluster),
@@ -59,8 +71,8 @@ pub(super) fn features(ranking: &Ranking) -> DataTable {
     let contrast = match ranking.classes.as_slice() {
         [] => format!("the change per standard deviation of {}", ranking.outcome),
         [first, second] => format!(
-            "the mean in {} minus the mean in {}",
-            first.name, second.name
+            "the mean when {} is {} minus the mean when it is {}",
+            ranking.outcome, first.name, second.name
         ),
         _ => "the highest class mean minus the lowest".into(),
     };

@@ -1,6 +1,6 @@
 //! A ranking's answer in words.
 
-use super::table;
+use super::table::Direction;
 use crate::analysis::rank::{Covariate, Ranking};
 use crate::armada::LEVEL;
 use crate::phrases::{count, counted, list};
@@ -25,12 +25,12 @@ pub(super) fn outcome(ranking: &Ranking) -> String {
     }
 }
 
-pub(super) fn verdict(ranking: &Ranking) -> Verdict {
+pub(super) fn verdict(ranking: &Ranking, direction: Direction) -> Verdict {
     let selected: Vec<&Covariate> = ranking.selected().collect();
     Verdict {
         headline: headline(ranking, selected.len()),
         key_figures: key_figures(ranking, selected.len()),
-        details: details(ranking, &selected),
+        details: details(&selected, direction),
     }
 }
 
@@ -53,7 +53,7 @@ fn headline(ranking: &Ranking, selected: usize) -> String {
     }
 }
 
-fn details(ranking: &Ranking, selected: &[&Covariate]) -> Vec<String> {
+fn details(selected: &[&Covariate], direction: Direction) -> Vec<String> {
     if selected.is_empty() {
         return vec![
             "This does not show that no feature matters: weak associations need more patients. \
@@ -64,7 +64,7 @@ fn details(ranking: &Ranking, selected: &[&Covariate]) -> Vec<String> {
     }
     let named = selected.iter().take(NAMED);
     let named: Vec<String> = named
-        .map(|c| format!("{} ({})", c.name, table::direction(ranking, c)))
+        .map(|c| format!("{} ({})", c.name, direction(c)))
         .collect();
     let verb = if named.len() == 1 { "is" } else { "are" };
     vec![
@@ -98,7 +98,7 @@ fn key_figures(ranking: &Ranking, selected: usize) -> Vec<KeyFigure> {
     vec![
         key("Selected", selected, promise),
         key(
-            "Without adjustment",
+            "By plain tests",
             unadjusted.count(),
             "How many a plain test of each feature would select, ignoring what correlated features \
              share.",

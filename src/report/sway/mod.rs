@@ -21,7 +21,7 @@ pub fn csv(table: &FeatureTable) -> String {
         let features = row.features.iter().map(|&value| Cell::Number(value));
         row.labels.iter().map(label).chain(features).collect()
     });
-    let text = super::csv::render(&DataTable {
+    let text = super::csv::render_exact(&DataTable {
         id: String::new(),
         title: String::new(),
         caption: String::new(),

@@ -111,6 +111,11 @@ fn grid(table: &DataTable, rows: &Rows, sort: &UseStateHandle<Option<Sort>>) -> 
                 <td class={align(column)}>{centre}{" "}<div class="interval">{interval}</div></td>
             };
         }
+        // Among numbers, text is a category's counts, which take a line for each level.
+        if matches!(cell, Cell::Text(_)) && rows.numeric_columns[column] {
+            let level = |level: &str| html! { <div class={long(level)}>{level}</div> };
+            return html! { <td class="number">{ for text.split_inclusive("; ").map(level) }</td> };
+        }
         html! { <td class={classes!(align(column), long(&text))}>{text}</td> }
     };
     let row = |row: &Vec<Cell>| html! { <tr>{ for row.iter().enumerate().map(cell) }</tr> };
