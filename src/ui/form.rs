@@ -1,6 +1,7 @@
 //! What the user has chosen in the Question step, and the request that it amounts to.
 
 use crate::analysis::{Question, Request, compare, rank};
+use crate::phrases::{quoted, some_of};
 use crate::simulate::Example;
 use crate::stats::random::DEFAULT_SEED;
 use crate::study::{GroupChoice, OutcomeChoice, Roles};
@@ -91,6 +92,31 @@ impl Form {
         let mut adopted = self.clone();
         adopted.adopt(request.clone());
         adopted == *self
+    }
+
+    /// The choices that name a column, and the corrections in `reading`, in words.
+    pub fn choices(&self, reading: &ReadOptions) -> Vec<String> {
+        let roles = &self.roles;
+        let mut choices = Vec::new();
+        let mut add = |what: &str, names: &mut dyn Iterator<Item = &String>| {
+            let names = names.filter(|name| !name.is_empty());
+            let names: Vec<String> = names.map(|name| quoted(name)).collect();
+            if !names.is_empty() {
+                choices.push(format!("{what} {}", some_of(names)));
+            }
+        };
+        add("groups in", &mut [&self.groups.column].into_iter());
+        add("outcome in", &mut [&self.outcome.column].into_iter());
+        add("patients named by", &mut roles.subject.iter());
+        add("adjusted for", &mut roles.strata.iter());
+        add("leaving out", &mut roles.ignore.iter());
+        add("restoring", &mut roles.include.iter());
+        add(
+            "missing values coded as",
+            &mut reading.missing_codes.iter().map(|m| &m.code),
+        );
+        add("the kind of", &mut reading.kinds.keys());
+        choices
     }
 
     /// Drops every choice that names a column, and keeps the settings.

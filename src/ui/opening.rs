@@ -11,6 +11,7 @@ use super::model::{Model, new_id};
 use super::state::{Action, Data, Origin, Outcome, Recordings, Refusal};
 use crate::analysis::Request;
 use crate::analysis::sway::SUBJECT_COLUMN;
+use crate::phrases::{quoted, some_of};
 use crate::recordings::is_archive;
 use crate::simulate::sway::NAME as EXAMPLE_NAME;
 use crate::table::{ReadError, ReadOptions};
@@ -24,7 +25,16 @@ impl Model {
         let is_saved = |file: &File| file.name().to_lowercase().ends_with(".json");
         let (mut saved, mut tables): (Vec<_>, Vec<_>) = files.into_iter().partition(is_saved);
         if are_recordings(&tables) {
-            return self.open_recordings(tables);
+            self.open_recordings(tables);
+            if !saved.is_empty() {
+                let names: Vec<_> = saved.iter().map(|file| quoted(&file.name())).collect();
+                self.dispatcher.dispatch(Action::Noted(format!(
+                    "Not opened with the recordings: {}. To repeat a saved analysis, open its file \
+                     on its own once they have been read.",
+                    some_of(names)
+                )));
+            }
+            return;
         } else if saved.len() > 1 {
             return self.refuse(
                 "Open one table, or two that share a column of identifiers, and at most one saved \
@@ -68,7 +78,39 @@ impl Model {
         {
             return Ok(());
         }
-        self.replace_table(inputs, options).await.map(drop)
+        self.replace_keeping_choices(inputs, options).await
+    }
+
+    /// A file with the columns of the open table is read again with that table's corrections.
+    /// Its layout is found afresh, since a wrong decimal mark would change the numbers.
+    async fn replace_keeping_choices(
+        &self,
+        inputs: Inputs,
+        options: ReadOptions,
+    ) -> Result<(), Failure> {
+        let new = self.replace_table(inputs, options).await?;
+        let (Some(old), Some(new)) = (&self.state.data, new) else {
+            return Ok(());
+        };
+        if !old.is_corrected_by(&new) {
+            return Ok(());
+        }
+        let mut kept = old.options.clone();
+        kept.main.clone_from(&new.options.main);
+        kept.joined.clone_from(&new.options.joined);
+        let choices = self.state.form.choices(&kept);
+        let is_open = kept == new.options
+            || self
+                .replace_table(new.inputs.clone(), kept)
+                .await?
+                .is_some();
+        if is_open && !choices.is_empty() {
+            self.dispatcher.dispatch(Action::Noted(format!(
+                "The columns are the same as before, so your choices were kept: {}.",
+                choices.join("; ")
+            )));
+        }
+        Ok(())
     }
 
     pub fn open_recordings(&self, files: Vec<File>) {
@@ -135,7 +177,9 @@ impl Model {
                 return Ok(());
             }
             if let Some(inputs) = inputs {
-                model.replace_table(inputs, ReadOptions::default()).await?;
+                model
+                    .replace_keeping_choices(inputs, ReadOptions::default())
+                    .await?;
             }
             Ok(())
         });

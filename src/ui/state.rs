@@ -21,6 +21,18 @@ pub struct Data {
     pub overview: Overview,
 }
 
+impl Data {
+    fn has_columns_of(&self, other: &Self) -> bool {
+        self.overview.names_checksum == other.overview.names_checksum
+    }
+
+    /// Whether `new` is another file with the same column names.
+    pub fn is_corrected_by(&self, new: &Self) -> bool {
+        let file = &new.inputs.main;
+        matches!(file, Input::File(_)) && *file != self.inputs.main && self.has_columns_of(new)
+    }
+}
+
 /// The recordings that the worker holds.
 #[derive(PartialEq)]
 pub struct Recordings {
@@ -78,6 +90,8 @@ pub struct State {
     /// The names of the files being read.
     pub reading: Vec<String>,
     pub refusal: Option<Rc<Refusal>>,
+    /// What the last opening of files kept or passed over.
+    pub notes: Vec<String>,
     pub form: Form,
     pub run: Run,
     pub outcome: Option<Rc<Outcome>>,
@@ -97,6 +111,7 @@ pub enum Action {
     Measured(Rc<Recordings>),
     Refused(Refusal),
     RefusalDismissed,
+    Noted(String),
     Edit(Box<dyn FnOnce(&mut Form)>),
     RunStarted {
         id: u32,
@@ -156,8 +171,11 @@ impl State {
     }
 
     fn load(&mut self, data: Rc<Data>) {
-        let identity = |data: &Data| (data.inputs.main.name(), data.overview.names_checksum);
-        if self.data.as_deref().map(identity) != Some(identity(&data)) {
+        let keeps_choices = self.data.as_ref().is_some_and(|old| {
+            old.inputs.main == data.inputs.main && old.has_columns_of(&data)
+                || old.is_corrected_by(&data)
+        });
+        if !keeps_choices {
             self.form.forget_columns();
             if let Input::Example(example) = data.inputs.main {
                 self.form.suggest(example);
@@ -178,7 +196,10 @@ impl Reducible for State {
     fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
         let state = Rc::make_mut(&mut self);
         match action {
-            Action::ReadingStarted(name) => state.reading.push(name),
+            Action::ReadingStarted(name) => {
+                state.reading.push(name);
+                state.notes.clear();
+            }
             Action::ReadingEnded => drop(state.reading.remove(0)),
             Action::Loaded(data) => state.load(data),
             Action::Measured(recordings) => {
@@ -194,6 +215,10 @@ impl Reducible for State {
             }
             Action::Refused(refusal) => state.refusal = Some(Rc::new(refusal)),
             Action::RefusalDismissed => state.refusal = None,
+            Action::Noted(note) => {
+                state.announcement.clone_from(&note);
+                state.notes.push(note);
+            }
             Action::Edit(edit) => {
                 edit(&mut state.form);
                 if !state.is_running() {

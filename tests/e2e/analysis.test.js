@@ -150,10 +150,30 @@ test("the result that a run replaced can be brought back", async (t) => {
   await app.load(table);
   const comparison = await app.compare("group");
   const report = await app.download("Save the report");
-  assert.notEqual(await app.rank("group"), comparison);
+  const ranking = await app.rank("group");
+  assert.notEqual(ranking, comparison);
   await app.button("Show the previous result").click();
   assert.equal(await app.finished(), comparison);
   assert.equal((await app.download("Save the report")).text, report.text);
+  await app.button("Show the newer result").click();
+  await app.button("Show the previous result").waitFor();
+  assert.equal(await app.finished(), ranking);
+});
+
+test("a saved analysis opened with its table leaves the last result within reach", async (t) => {
+  const saved = `${folder}/ranking.json`;
+  commandLine("rank", table, "--outcome", "group", "--save", saved);
+  const app = await open(t);
+  await app.load(table);
+  await app.compare("group");
+  const headline = app.page.locator(".headline");
+  const first = await headline.innerText();
+  await app.choose([saved, table]);
+  await app.page.locator("#agreement").waitFor();
+  assert.notEqual(await headline.innerText(), first);
+  await app.button("Show the previous result").click();
+  await app.button("Show the newer result").waitFor();
+  assert.equal(await headline.innerText(), first);
 });
 
 test("a setting that is not a number stops the run from starting", async (t) => {
@@ -166,9 +186,11 @@ test("a setting that is not a number stops the run from starting", async (t) => 
   assert.equal((await app.button("Cancel").count()) + (await app.verdict.count()), 0);
 });
 
+const asksBeforeLeaving = (app) => app.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+
 test("leaving asks first during a run and with an unsaved result, and not otherwise", async (t) => {
   const app = await open(t);
-  const asks = () => app.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  const asks = () => asksBeforeLeaving(app);
   assert.equal(await asks(), false);
   await startLongRun(app);
   assert.equal(await asks(), true);
@@ -179,4 +201,17 @@ test("leaving asks first during a run and with an unsaved result, and not otherw
   assert.equal(await asks(), true);
   await app.download("Save the analysis");
   assert.equal(await asks(), false);
+});
+
+test("leaving asks until both results are saved", async (t) => {
+  const app = await open(t);
+  await app.load(table);
+  await app.compare("group");
+  await app.rank("group");
+  await app.download("Save the analysis");
+  assert.equal(await asksBeforeLeaving(app), true);
+  await app.button("Show the previous result").click();
+  await app.button("Show the newer result").waitFor();
+  await app.download("Save the analysis");
+  assert.equal(await asksBeforeLeaving(app), false);
 });

@@ -160,6 +160,32 @@ test("a confounder can be adjusted for", async (t) => {
   await app.load(file("sites.csv", delimited(rows)));
   await app.unfold("Study design");
   await app.pick("Adjust for a confounder", "site");
-  await app.compare("group");
+  assert.match(await app.compare("group"), /adjusted for “site”/);
   assert.match(await app.page.locator(".facts").innerText(), /site/);
+});
+
+test("a corrected file keeps the choices and says so, and other columns clear them", async (t) => {
+  const rows = cohort().map((row, i) => [...row, i ? ["Lyon", "Oslo"][i % 2] : "site"]);
+  rows[5][2] = "-7";
+  const app = await open(t);
+  await app.load(file("draft.csv", delimited(rows)));
+  await app.unfold("How the file was read");
+  await app.field("Add a code for missing values").fill("-7");
+  await app.page.keyboard.press("Enter");
+  await shape(app, "1 missing cell");
+  await app.pick("Group column", "group");
+  await app.unfold("Study design");
+  await app.pick("Adjust for a confounder", "site");
+
+  rows[6][2] = "-7";
+  await app.load(file("corrected.csv", delimited(rows)));
+  const note = app.page.locator(".note", { hasText: "your choices were kept" });
+  assert.match(await note.innerText(), /“group”.*“site”.*“-7”/);
+  await shape(app, "2 missing cells");
+  assert.match(await app.compare(), /adjusted for “site”/);
+
+  await app.load(table);
+  await shape(app, "10 columns");
+  assert.equal(await note.count(), 0);
+  assert.ok(await app.button("Compare groups").isDisabled());
 });

@@ -77,3 +77,9 @@ test("a zip past the limits is refused, and the open table is kept", async (t) =
   await app.choose(file("huge.zip", zip));
   assert.match(await app.page.getByRole("alert").innerText(), /limit of 2000 MB.*“kept\.csv”, which is still open/s);
 });
+
+test("a saved analysis given with recordings is named as not opened", async (t) => {
+  const app = await open(t);
+  await app.load([study(), file("earlier.json", "{}")]);
+  await app.page.locator(".note", { hasText: "Not opened with the recordings: “earlier.json”" }).waitFor();
+});

@@ -32,6 +32,7 @@ pub fn DataStep() -> Html {
             if let Some(refused) = &state.refusal {
                 {refusal(&model, refused)}
             }
+            { for state.notes.iter().map(|note| html! { <p class="note">{note}</p> }) }
             if let Some(open) = &state.recordings {
                 {recordings::panel(open)}
             }

@@ -57,6 +57,9 @@ fn level_select(
         .levels
         .iter()
         .map(|level| (Some(level.name.clone()), level.name.clone()));
+    // A corrected file may lack the level that was chosen.
+    let is_listed = |name: &String| plan.levels.iter().any(|level| level.name == *name);
+    let current = &current.clone().filter(is_listed);
     let prompt = current.is_none().then(|| (None, "Choose a level".into()));
     choice(
         label,

@@ -52,6 +52,10 @@ pub fn ResultsStep() -> Html {
             Err("The verdict in plain words, the evidence, and a report for your paper."),
         );
     }
+    let way_back = match (&state.previous, &state.outcome) {
+        (Some(other), Some(shown)) if other.id > shown.id => "Show the newer result",
+        _ => "Show the previous result",
+    };
     let content = html! {
         <div class="stack results" ref={top} tabindex="-1">
             if let Some(message) = &failure {
@@ -61,7 +65,7 @@ pub fn ResultsStep() -> Html {
                 <button class="link previous" title={previous.finished.document.title.clone()}
                     disabled={matches!(state.run, Run::Running { .. })}
                     onclick={model.callback(move |model, _| model.show(Rc::clone(&previous)))}>
-                    {"Show the previous result"}
+                    {way_back}
                 </button>
             }
             if let Some(outcome) = &state.outcome {
