@@ -53,10 +53,10 @@ struct DesignFlags {
     #[arg(long, value_name = "COL")]
     group: Option<String>,
     /// The columns whose levels are never averaged together
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    #[arg(long, value_name = "A,B")]
     conditions: Option<Vec<String>>,
     /// Further columns to put in the table, such as an age to stratify by
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    #[arg(long, value_name = "A,B")]
     keep: Vec<String>,
     /// Use one level of a condition, such as Eyes=Closed
     #[arg(long, value_name = "COL=LEVEL", value_parser = level)]

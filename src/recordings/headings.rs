@@ -54,11 +54,27 @@ const SPELLINGS: [(Role, &str); 16] = [
     (Role::My, "my momenty"),
 ];
 
-const TIME_UNITS: [(TimeUnit, &str); 3] = [
-    (TimeUnit::S, "s sec secs seconds"),
-    (TimeUnit::Ms, "ms msec millis milliseconds"),
-    (TimeUnit::Us, "us µs μs microseconds"),
+const TIME_UNITS: [(TimeUnit, &str); 5] = [
+    (
+        TimeUnit::S,
+        "s sec secs second seconds seconde secondes secondi sek sekunden seg segundos",
+    ),
+    (
+        TimeUnit::Ms,
+        "ms msec msecs millis millisec millisecond milliseconds millisecondes millisekunden",
+    ),
+    (
+        TimeUnit::Us,
+        "us µs μs usec µsec μsec micros microsecond microseconds",
+    ),
+    (TimeUnit::Ns, "ns nsec nanos nanosecond nanoseconds"),
+    (
+        TimeUnit::Min,
+        "min mins minute minutes minuten minuti minutos",
+    ),
 ];
+/// In brackets, these say which times they are, and not their unit.
+const TIME_REMARKS: &str = "unix epoch utc local abs absolute rel relative elapsed raw";
 
 /// A moment's unit gives that of its lever.
 const LENGTH_UNITS: [(LengthUnit, &str); 4] = [
@@ -79,7 +95,8 @@ pub fn look_up<T: Copy>(list: &[(T, &str)], word: &str) -> Option<T> {
 pub struct Heading {
     pub text: String,
     pub role: Option<Role>,
-    unit: String,
+    /// The words in the brackets, the suffix or the row of units.
+    unit: Vec<String>,
 }
 
 impl Heading {
@@ -87,8 +104,11 @@ impl Heading {
     pub fn new(text: &str, unit: &str) -> Self {
         let (name, bracketed) = text.split_once(['(', '[']).unwrap_or((text, ""));
         let mut name = words(name);
+        // `x_min` is no position.
+        let stem = name[..name.len().saturating_sub(1)].concat();
+        let may_be_time = look_up(&SPELLINGS, &stem).is_none_or(|role| role == Role::Time);
         let is_unit = |word: &mut String| {
-            look_up(&TIME_UNITS, word).is_some()
+            (may_be_time && look_up(&TIME_UNITS, word).is_some())
                 || look_up(&LENGTH_UNITS, word).is_some()
                 || ["n", "kg"].contains(&word.as_str())
         };
@@ -98,15 +118,27 @@ impl Heading {
         Self {
             text: text.into(),
             role: look_up(&SPELLINGS, &name.concat()),
-            unit: suffix.unwrap_or_else(|| words(stated.unwrap_or_default()).concat()),
+            unit: words(suffix.as_deref().or(stated).unwrap_or_default()),
         }
     }
 
     pub fn time_unit(&self) -> Option<TimeUnit> {
-        look_up(&TIME_UNITS, &self.unit)
+        // `ms since start` is milliseconds, but `1/100 s` is not seconds.
+        let has_factor = self.unit.concat().contains(char::is_numeric);
+        let mut known = self
+            .unit
+            .iter()
+            .filter_map(|word| look_up(&TIME_UNITS, word));
+        look_up(&TIME_UNITS, &self.unit.concat()).or(known.next().filter(|_| !has_factor))
+    }
+
+    /// Whether it gives a unit for its times, known or not.
+    pub fn states_unit(&self) -> bool {
+        let is_remark = |word: &String| TIME_REMARKS.split(' ').any(|remark| remark == word);
+        !self.unit.iter().all(is_remark)
     }
 
     pub fn length_unit(&self) -> Option<LengthUnit> {
-        look_up(&LENGTH_UNITS, &self.unit)
+        look_up(&LENGTH_UNITS, &self.unit.concat())
     }
 }

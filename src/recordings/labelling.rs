@@ -28,6 +28,7 @@ pub struct Labelling {
     /// Such as `{subject}_{condition}_{trial}`.
     pub pattern: Option<String>,
     pub subject: Option<String>,
+    /// Here and in `keep`, an entry that is no column's name is a list, cut at its commas.
     pub conditions: Option<Vec<String>>,
     /// Empty for none.
     pub group: Option<String>,
@@ -165,10 +166,11 @@ pub fn label(
         (0..names.len()).filter(|&file| !subjects[file].is_empty()),
         |file| &subjects[file],
     );
+    let keep = columns.names_in(&wishes.keep);
     let stated_conditions = wishes
         .conditions
         .as_ref()
-        .map(|names| columns.take_all(names))
+        .map(|lists| columns.take_all(&columns.names_in(lists)))
         .transpose()?;
     let trials = columns
         .0
@@ -189,7 +191,7 @@ pub fn label(
     let is_placed = |name: &&String| {
         is_condition(name) || position_of(group.iter().map(|g| &g.name), name).is_some()
     };
-    let kept = columns.take_all(wishes.keep.iter().filter(|name| !is_placed(name)))?;
+    let kept = columns.take_all(keep.iter().filter(|name| !is_placed(name)))?;
     for condition in &mut conditions {
         object(&condition.values, &quoted(&condition.name));
         name_numbers(condition);
@@ -237,6 +239,18 @@ struct Columns(Vec<Label>);
 impl Columns {
     fn position(&self, name: &str) -> Option<usize> {
         position_of(self.0.iter().map(|label| &label.name), name)
+    }
+
+    /// Cuts each list at its commas, unless the whole is a column's name, such as `Weight, kg`.
+    fn names_in(&self, lists: &[String]) -> Vec<String> {
+        let mut names = Vec::new();
+        for list in lists {
+            match self.position(list) {
+                Some(_) => names.push(list.clone()),
+                None => names.extend(list.split(',').map(String::from)),
+            }
+        }
+        names
     }
 
     fn take(&mut self, name: &str) -> Result<Label, String> {

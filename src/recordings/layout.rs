@@ -274,11 +274,16 @@ fn times(
     let mut lack = "It has no column of times".to_owned();
     if let Some(column) = column {
         let (stamps, name) = (sheet.column(column), sheet.describe(column));
-        let stated = mapping.time_unit.or(sheet.headings[column].time_unit());
-        match (present(&stamps).next(), stated.or_else(|| unit_of(&stamps))) {
+        let heading = &sheet.headings[column];
+        let stated = mapping.time_unit.or(heading.time_unit());
+        let guessed = || unit_of(&stamps).filter(|_| !heading.states_unit());
+        match (present(&stamps).next(), stated.or_else(guessed)) {
             (Some(first), Some(unit)) => {
                 let seconds = stamps.iter().map(|t| (t - first) / unit.per_second());
                 return Ok((seconds.collect(), format!("{name}, in {}", unit.symbol())));
+            }
+            (Some(_), None) if heading.states_unit() => {
+                lack = format!("The unit of {name} is not a known one; give the rate or the unit")
             }
             (Some(_), None) => lack = format!("{name} may count samples or time; give its unit"),
             (None, _) => lack = format!("There is no plain number in {name}"),

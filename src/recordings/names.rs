@@ -85,14 +85,41 @@ fn is_number(text: &str) -> bool {
     text.chars().all(char::is_numeric)
 }
 
-/// `S01eyesOpen` is `S`, `01`, `eyes` and `Open`.
-fn runs(name: &str) -> Vec<Run> {
+/// Whether the names have signs, as in `LD+` and `LD-`. If plus joins words in them all, it is a space.
+fn have_signs(names: &[String]) -> bool {
+    let joins = |name: &String| {
+        let mut after_plus = name.split('+').skip(1);
+        after_plus.any(|rest| rest.starts_with(char::is_alphanumeric)) && !name.contains("_+")
+    };
+    names.iter().any(|name| name.contains('+')) && !names.iter().all(joins)
+}
+
+/// `S01eyesOpen` is `S`, `01`, `eyes` and `Open`. With `signs`, `LD+`, `LD-` and `+10` keep theirs;
+/// `_-10` always does.
+fn runs(name: &str, signs: bool) -> Vec<Run> {
     let (mut runs, mut before) = (Vec::<Run>::new(), ' ');
-    for c in name.chars() {
+    let mut chars = name
+        .chars()
+        .map(|c| if c == '−' { '-' } else { c })
+        .peekable();
+    while let Some(c) = chars.next() {
+        let after = chars.peek().copied().unwrap_or(' ');
         let is_glued = before.is_alphanumeric();
         let turns =
             c.is_numeric() != before.is_numeric() || (before.is_lowercase() && c.is_uppercase());
+        let is_sign = matches!(c, '+' | '-') && (signs || before == '_');
         match runs.last_mut() {
+            Some(run) if is_sign && is_glued && (c == '+' || !after.is_alphanumeric()) => {
+                run.text.push(c)
+            }
+            _ if is_sign && matches!(before, '_' | ' ' | '/') && after.is_numeric() => {
+                runs.push(Run {
+                    text: c.into(),
+                    is_glued,
+                });
+                before = after;
+                continue;
+            }
             _ if !c.is_alphanumeric() => {}
             Some(run) if is_glued && !turns => run.text.push(c),
             _ => runs.push(Run {
@@ -180,9 +207,10 @@ fn subject_places(names: &[Vec<String>], groups: &[String]) -> Vec<usize> {
 /// Known words give the eyes, the surface and the group. Other numbers count trials, and other
 /// words are a further condition.
 pub fn guess(names: &[String]) -> Named {
+    let signs = have_signs(names);
     let mut runs: Vec<_> = names
         .iter()
-        .map(|name| runs(without_extension(name)))
+        .map(|name| runs(without_extension(name), signs))
         .collect();
     let [eyes, surfaces, groups] = [EYES, SURFACES, GROUPS]
         .map(|known| Vec::from_iter(runs.iter_mut().map(|runs| extract(runs, known))));
@@ -261,7 +289,7 @@ fn respell(values: &mut [String]) {
         if value.contains(['+', '.', ',']) || value.trim_matches('-') != value {
             return vec![value];
         }
-        runs(&value).into_iter().map(plain).collect()
+        runs(&value, false).into_iter().map(plain).collect()
     };
     for set in sets_of(0..values.len(), key) {
         set[1..]

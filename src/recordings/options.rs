@@ -57,16 +57,20 @@ pub enum TimeUnit {
     S,
     Ms,
     Us,
+    Ns,
+    Min,
 }
 
 impl TimeUnit {
-    pub const ALL: [Self; 3] = [Self::S, Self::Ms, Self::Us];
+    pub const ALL: [Self; 5] = [Self::S, Self::Ms, Self::Us, Self::Ns, Self::Min];
 
     pub fn symbol(self) -> &'static str {
         match self {
             Self::S => "s",
             Self::Ms => "ms",
             Self::Us => "µs",
+            Self::Ns => "ns",
+            Self::Min => "min",
         }
     }
 
@@ -75,6 +79,8 @@ impl TimeUnit {
             Self::S => 1.0,
             Self::Ms => 1e3,
             Self::Us => 1e6,
+            Self::Ns => 1e9,
+            Self::Min => 1.0 / 60.0,
         }
     }
 }

@@ -232,3 +232,28 @@ fn a_workbook_or_a_gzipped_file_is_read_as_its_text_is() {
         }
     }
 }
+
+#[test]
+fn a_stated_unit_of_time_is_never_guessed() {
+    let file = |name: &str, per_second: f64| {
+        rewritten(&format!("{name},x,y\n"), |[t, x, y]| {
+            format!("{},{x},{y}", t * per_second)
+        })
+    };
+    for (name, per_second) in [
+        ("Time (min)", 1.0 / 60.0),
+        ("time_min", 1.0 / 60.0),
+        ("Time [ns]", 1e9),
+        ("Time (ms since start)", 1e3),
+        ("Timestamp (Unix)", 1e3),
+    ] {
+        assert_same(file(name, per_second), Mapping::default(), JITTER);
+    }
+    for name in ["Time (ticks)", "Time (1/100 s)"] {
+        let refusal = read(file(name, 100.0), Mapping::default()).unwrap_err();
+        assert!(
+            refusal.contains(&format!("The unit of “{name}”")),
+            "{refusal}"
+        );
+    }
+}

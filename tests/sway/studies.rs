@@ -91,6 +91,20 @@ fn file_names_give_people_conditions_and_groups() {
             "AB1T1.csv|AB1T2.csv|CD2T1.csv",
             "Subject,Condition|AB1,t1|AB1,t2|CD2,t1",
         ),
+        (
+            "P1_LD+_1.csv|P1_LD+_2.csv|P1_LD-_1.csv|P1_LD-_2.csv",
+            "Subject,Condition|P1,ld+|P1,ld-",
+        ),
+        ("LD+/P1.csv|LD-/P1.csv", "Subject,Condition|P1,ld+|P1,ld-"),
+        (
+            "P1_+10.csv|P1_-10.csv",
+            "Subject,Condition|P1,Condition +10|P1,Condition -10",
+        ),
+        ("P1+EO+1.csv|P1+EC+1.csv", "Subject,Eyes|P1,Open|P1,Closed"),
+        (
+            "P1 - EO-1.csv|P1- EC-1.csv",
+            "Subject,Eyes|P1,Open|P1,Closed",
+        ),
         ("BDS00001.txt|BDS00004.txt", "Subject|BDS00001|BDS00004"),
     ];
     for (names, expected) in cases {
@@ -383,4 +397,23 @@ fn a_sign_or_a_decimal_keeps_conditions_apart() {
         let found = study(&format!("P1_{a}.csv|P1_{b}.csv"), None, &design);
         assert_eq!(found.table.unwrap().rows.len(), 2, "{a} and {b}");
     }
+}
+
+#[test]
+fn a_name_with_a_comma_can_be_kept_or_a_condition() {
+    let table =
+        "File;Subject;Dose, mg;Weight, kg;Age;Height\nr1;1;low;70;30;170\nr2;1;high;70;30;170\n";
+    let design = Design {
+        labelling: Labelling {
+            conditions: Some(vec!["Dose, mg".into()]),
+            keep: vec!["Weight, kg".into(), "Age,Height".into()],
+            ..Labelling::default()
+        },
+        ..Design::default()
+    };
+    let table = study("r1.txt|r2.txt", Some(table), &design).table.unwrap();
+    assert_eq!(
+        table.label_names[..5],
+        ["Subject", "Dose, mg", "Weight, kg", "Age", "Height"]
+    );
 }
