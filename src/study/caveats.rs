@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use super::survey::Survey;
 use super::{Account, Feature};
-use crate::phrases::{counted, quoted, some_of};
+use crate::phrases::{counted, list, quoted, some_of};
 use crate::stats::contingency::{chi_squared, fisher};
 use crate::stats::rank_tests::{kruskal_wallis, mann_whitney};
-use crate::table::{Table, few_distinct, present};
+use crate::table::{Bound, Table, few_distinct, present};
 
 const LEVEL: f64 = 0.05;
+/// The cells with only a limit are stated one by one for this many columns, and then in total.
+const LIMITS_STATED: usize = 30;
 
 pub(super) fn add(table: &Table, survey: &Survey, account: &mut Account) {
     let used: BTreeSet<&String> = survey
@@ -17,12 +19,14 @@ pub(super) fn add(table: &Table, survey: &Survey, account: &mut Account) {
         .iter()
         .map(|&column| &table.columns()[column].name)
         .collect();
-    let notices = table.reading().notices.iter().filter(|notice| {
+    let notices = table.warnings().iter().filter(|notice| {
         notice.columns.is_empty() || notice.columns.iter().any(|name| used.contains(name))
     });
     account
         .warnings
         .extend(notices.filter_map(|notice| notice.warning.clone()));
+
+    account.facts.extend(limits(table, survey));
 
     let gaps = |feature: &Feature| feature.observed.len() - present(&feature.observed).count();
     let incomplete: Vec<&Feature> = survey
@@ -42,6 +46,43 @@ pub(super) fn add(table: &Table, survey: &Survey, account: &mut Account) {
             .extend(unequal_missingness(table, survey, &incomplete));
     }
     account.warnings.extend(copied_rows(survey));
+}
+
+/// What the analysed cells such as `<0.5` were taken as.
+fn limits(table: &Table, survey: &Survey) -> Option<String> {
+    let mut is_used = vec![false; table.rows()];
+    for &row in survey.cohort.subjects.iter().flatten() {
+        is_used[row] = true;
+    }
+    let (mut parts, mut columns, mut further_cells) = (Vec::new(), 0, 0);
+    for &index in &survey.used_columns {
+        let column = &table.columns()[index];
+        let used = column.limits.iter().filter(|&&(row, _)| is_used[row]);
+        columns += usize::from(used.clone().next().is_some());
+        if columns > LIMITS_STATED {
+            further_cells += used.count();
+            continue;
+        }
+        for (side, word) in [(Bound::Below, "below"), (Bound::Above, "above")] {
+            let mut cells = used.clone().filter(|&&(_, bound)| bound == side);
+            if let Some(&(row, _)) = cells.next() {
+                let rounded: f64 = format!("{:.4e}", column.values[row]).parse().ok()?;
+                parts.push(format!(
+                    "{rounded} for {} {word} a limit in {}",
+                    counted(1 + cells.count(), "cell"),
+                    quoted(&column.name)
+                ));
+            }
+        }
+    }
+    if further_cells > 0 {
+        parts.push(format!(
+            "likewise for {} in {}",
+            counted(further_cells, "cell"),
+            counted(columns - LIMITS_STATED, "other feature")
+        ));
+    }
+    (columns > 0).then(|| format!("Cells that gave only a limit, such as a detection limit, were given one value beyond those measured: {}.", list(&parts)))
 }
 
 /// Tests each feature, with Bonferroni's correction, and each subject's number of missing cells.

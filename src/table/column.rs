@@ -13,6 +13,15 @@ pub struct Column {
     pub values: Vec<f64>,
     /// The distinct texts in their natural order; none for numbers.
     pub levels: Vec<String>,
+    /// The rows that gave only a limit, such as `<0.5`. Those on one side share a value.
+    pub limits: Vec<(usize, Bound)>,
+}
+
+/// The side of a limit on which a value lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Below,
+    Above,
 }
 
 /// A column as the preview and `inspect` describe it.

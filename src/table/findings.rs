@@ -3,6 +3,7 @@
 use std::mem::discriminant;
 
 use super::file::File;
+use super::record::Stake;
 use super::typing::Finding;
 use super::{Choice, Kind, MissingCode, Notice, ReadOptions, shell_word};
 use crate::phrases::{counted, quoted, some_of};
@@ -24,14 +25,49 @@ pub(super) fn notices(mut found: Vec<Located>, options: &ReadOptions) -> Vec<Not
         let alike: Vec<Located> = found
             .extract_if(.., |other| discriminant(&other.finding) == sort)
             .collect();
+        if let Finding::Lone(_) = alike[0].finding {
+            notices.push(lone_values(&alike));
+            continue;
+        }
         let (shown, rest) = alike.split_at(alike.len().min(SHOWN_OF_EACH_SORT));
         notices.extend(shown.iter().map(|located| Notice {
             columns: vec![located.column.clone()],
+            stake: stake(&located.finding),
             ..located.notice(options)
         }));
         notices.extend(summary(rest, options));
     }
     notices
+}
+
+fn stake(finding: &Finding) -> Stake {
+    match finding {
+        Finding::PartlyNumeric(_) => Stake::Column,
+        Finding::LikelyCode(_) | Finding::Thousands(_) | Finding::Lone(_) => Stake::Value,
+        Finding::Unreadable(_) => Stake::MissingCell,
+        Finding::Bounded(_) => Stake::Limit,
+        Finding::Merged(_) => Stake::Spelling,
+    }
+}
+
+/// One notice for all, since a wide table has a few by chance.
+fn lone_values(found: &[Located]) -> Notice {
+    let cells = found.iter().filter_map(|located| match located.finding {
+        Finding::Lone(row) => Some(format!(
+            "{} in {}",
+            located.cell(row),
+            quoted(&located.column)
+        )),
+        _ => None,
+    });
+    Notice {
+        columns: found.iter().map(|located| located.column.clone()).collect(),
+        stake: Stake::Value,
+        ..Notice::new(format!(
+            "Far from every other value of its column, and read as written: {}. Check for a typing error, since one such value can change a result.",
+            some_of(cells)
+        ))
+    }
 }
 
 fn summary(rest: &[Located], options: &ReadOptions) -> Option<Notice> {
@@ -45,6 +81,11 @@ fn summary(rest: &[Located], options: &ReadOptions) -> Option<Notice> {
         ),
         Finding::Merged(_) => ("several spellings of one level", false),
         Finding::LikelyCode(_) => ("a likely code for missing values, read as a number", true),
+        Finding::Thousands(_) => (
+            "a mark that was taken to set off thousands but may set off decimals",
+            true,
+        ),
+        Finding::Lone(_) => return None,
     };
     let mut columns: Vec<String> = rest.iter().map(|located| located.column.clone()).collect();
     columns.dedup();
@@ -62,6 +103,7 @@ fn summary(rest: &[Located], options: &ReadOptions) -> Option<Notice> {
         text,
         columns,
         choices,
+        stake: stake(first),
     })
 }
 
@@ -83,22 +125,26 @@ fn declare(code: f64, column: Option<&str>, options: &ReadOptions) -> Choice {
 }
 
 impl Located<'_> {
+    fn cell(&self, row: usize) -> String {
+        let text = quoted(self.file.cell(row, self.field).text);
+        format!("{} ({text})", self.file.address(row, self.field))
+    }
+
     fn notice(&self, options: &ReadOptions) -> Notice {
         let column = quoted(&self.column);
         let address = |&row: &usize| self.file.address(row, self.field);
-        let cell = |row: &usize| {
-            format!(
-                "{} ({})",
-                address(row),
-                quoted(self.file.cell(*row, self.field).text)
-            )
-        };
+        let cell = |&row: &usize| self.cell(row);
         match &self.finding {
             Finding::Unreadable(rows) => {
                 let (noun, verb) = if rows.len() == 1 { ("cell", "is not a number and was") } else { ("cells", "are not numbers and were") };
                 let sentence = |cells: String| format!("In {column}, {noun} {cells} {verb} read as missing.");
                 Notice::new(sentence(some_of(rows.iter().map(cell)))).warning(sentence(some_of(rows.iter().map(address))))
             }
+            Finding::Thousands(rows) => {
+                let sentence = |cells: String| format!("In {column}, the mark in {cells} was taken to set off thousands, but in other cells it sets off decimals. Write the column with one decimal mark.");
+                Notice::new(sentence(some_of(rows.iter().map(cell)))).warning(sentence(some_of(rows.iter().map(address))))
+            }
+            Finding::Lone(_) => lone_values(std::slice::from_ref(self)),
             Finding::Bounded(count) => Notice::new(format!(
                 "{column} has {} with only a limit (< or >). Such cells tie below the smallest or above the largest measured value.",
                 counted(*count, "cell")

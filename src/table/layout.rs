@@ -5,28 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::grid::letters;
 use super::header::Profile;
 use super::names::tidy;
-use super::record::Scope;
-use super::{Delimiter, Grid, Header, Notice, ReadError, folded};
+use super::record::{Scope, Stake};
+use super::summaries;
+use super::{Delimiter, Grid, Header, Notice, ReadError};
 use crate::phrases::{counted, quoted, some_of};
-
-const SUMMARY_LABELS: &[&str] = &[
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-    "mean",
-    "average",
-    "median",
-    "sd",
-    "std",
-    "stdev",
-    "sem",
-    "min",
-    "max",
-    "count",
-];
-/// These are also people's names and initials.
-const NAME_LIKE_LABELS: &[&str] = &["max", "min", "sd", "sem"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
@@ -203,11 +185,12 @@ impl Finder<'_> {
     fn body(&mut self, header: Option<usize>, first: usize, turned: bool) -> Vec<usize> {
         let grid = self.grid;
         let texts = |row| grid.row(row).map(|cell| cell.text);
-        let opening = |row| {
-            grid.row(row)
-                .enumerate()
-                .find(|(_, cell)| !cell.text.is_empty())
-                .unwrap_or_default()
+        let opening = |row| summaries::opening(grid, row);
+        // MAX is also a gene.
+        let certain = if turned {
+            Vec::new()
+        } else {
+            summaries::certain(grid, first)
         };
         let stands_alone = |row| {
             self.profile.columns() > 2
@@ -229,24 +212,24 @@ impl Finder<'_> {
                     .count()
                     == 1
             };
-            // MAX is also a gene.
-            !turned
-                && SUMMARY_LABELS.contains(&folded(label.text).trim_end_matches(':'))
-                && is_unique()
+            certain.contains(&row) || (!turned && summaries::is_label(label.text) && is_unique())
         };
         let end = (first..grid.rows())
             .rfind(|&row| !stands_alone(row) && !is_summary(row))
             .map_or(first, |row| row + 1);
         let is_patient = |&row: &usize| {
-            NAME_LIKE_LABELS.contains(&folded(opening(row).1.text).as_str())
+            summaries::is_name_like(opening(row).1.text)
+                && !certain.contains(&row)
                 && self.profile.shares_label(row, ..end)
         };
         let end = end + (end..grid.rows()).take_while(is_patient).count();
-        let (extra, rows): (Vec<usize>, Vec<usize>) = (first..end).partition(|&row| {
+        let (extra, mut rows): (Vec<usize>, Vec<usize>) = (first..end).partition(|&row| {
             is_comment(row) || header.is_some_and(|header| texts(row).eq(texts(header)))
         });
         self.left_out(extra, "comments or repeated names");
-        self.left_out(end..grid.rows(), "totals or footnotes");
+        rows.retain(|row| !certain.contains(row));
+        let above_end = certain.iter().copied().filter(|&row| row < end);
+        self.left_out(above_end.chain(end..grid.rows()), "totals or footnotes");
         rows
     }
 
@@ -303,8 +286,11 @@ impl Finder<'_> {
             .choice(label, &format!("features-in-rows={}", !turned), |file| {
                 file.features_in_rows = Some(!turned)
             });
-        self.notices
-            .push(Notice::new(text.into()).offering(vec![choice]));
+        self.notices.push(
+            Notice::new(text.into())
+                .offering(vec![choice])
+                .at_stake(Stake::Table),
+        );
     }
 
     /// With features in rows, the row of names becomes the column of identifiers.

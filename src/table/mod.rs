@@ -17,6 +17,8 @@ mod numbers;
 mod options;
 mod record;
 mod spss;
+mod summaries;
+mod suspects;
 mod text;
 mod typing;
 mod workbook;
@@ -33,10 +35,11 @@ pub use record::*;
 
 use file::File;
 use findings::Located;
-use record::Scope;
+use record::{Scope, Stake};
 use typing::Typing;
 
-use crate::phrases::quoted;
+use crate::phrases::{quoted, some_of};
+use crate::stats::ranks::sort_by_number;
 
 /// A file, or cells pasted from a spreadsheet. The format is told from the bytes, not the name.
 #[derive(Clone, Debug)]
@@ -50,6 +53,7 @@ pub struct Source {
 pub struct Table {
     columns: Vec<Column>,
     reading: Reading,
+    warnings: Vec<Notice>,
     /// Their fields, one file after the other, are the columns.
     files: Vec<File>,
 }
@@ -65,6 +69,11 @@ impl Table {
 
     pub fn reading(&self) -> &Reading {
         &self.reading
+    }
+
+    /// The notices that have a warning, in the order met, which saved analyses hold.
+    pub fn warnings(&self) -> &[Notice] {
+        &self.warnings
     }
 
     /// The index of a column, forgiving case and spacing.
@@ -126,15 +135,42 @@ pub fn read(
     }
     notices.extend(unmatched);
     let columns = typed_columns(&files, options, &mut notices)?;
+    let mut warnings = notices.clone();
+    warnings.retain(|notice| notice.warning.is_some());
     let reading = Reading {
         main: files[0].reading.clone(),
         joined: files.get(1).map(|file| file.reading.clone()),
-        notices,
+        notices: Vec::new(),
     };
-    Ok(Table {
+    let mut table = Table {
         columns,
         reading,
+        warnings,
         files,
+    };
+    notices.extend(copies(&table));
+    sort_by_number(&mut notices, |notice| f64::from(notice.stake as u8));
+    table.reading.notices = notices;
+    Ok(table)
+}
+
+fn copies(table: &Table) -> Option<Notice> {
+    let copies = suspects::copied_rows(&table.columns, table.rows());
+    let noun = if table.reading.main.features_in_rows {
+        "column"
+    } else {
+        "row"
+    };
+    let describe = |rows: &[usize; 2]| {
+        let [original, copy] = rows.map(|row| table.row_label(row));
+        format!("{noun} {copy} repeats {noun} {original}")
+    };
+    (!copies.is_empty()).then(|| {
+        Notice::new(format!(
+            "In every cell, {}. Delete what was entered twice: a copy counts as another visit or patient.",
+            some_of(copies.iter().map(describe))
+        ))
+        .at_stake(Stake::Row)
     })
 }
 

@@ -1,6 +1,6 @@
 //! Numbers and missing values as people write them.
 
-use super::{Cell, DecimalMark};
+use super::{Bound, Cell, DecimalMark};
 
 const MISSING: &[&str] = &[
     "na", "n/a", "n.a.", "n.a", "<na>", "nan", "null", "missing", "?", "??", ".", "..", "...", "-",
@@ -28,6 +28,12 @@ pub fn parse_number(text: &str, mark: DecimalMark) -> Option<f64> {
     plain
         .or_else(|| parse_grouped(text, mark))
         .filter(|value: &f64| value.is_finite())
+}
+
+/// By `mark`, or else by the other: `0,5` can only be a half. `2.` is an ordinal.
+pub(super) fn either_mark(text: &str, mark: DecimalMark) -> Option<f64> {
+    parse_number(text, mark)
+        .or_else(|| parse_number(text, mark.other()).filter(|_| !text.ends_with('.')))
 }
 
 fn parse_with_comma(text: &str) -> Option<f64> {
@@ -92,8 +98,7 @@ fn to_ascii(c: char) -> char {
 pub fn decimal_mark<'a>(cells: impl Iterator<Item = Cell<'a>>) -> Result<DecimalMark, &'a str> {
     let (mut points, mut commas, mut ambiguous) = (0, 0, None);
     for cell in cells.filter(|cell| !cell.stored_as_number && cell.text.contains(['.', ','])) {
-        let unbounded = bound(cell.text).map_or(cell.text, |(_, limit)| limit);
-        let number = split_unit(unbounded).map_or(unbounded, |(number, _)| number);
+        let number = bare_number(cell.text);
         match [DecimalMark::Point, DecimalMark::Comma].map(|mark| parse_number(number, mark)) {
             [Some(_), None] => points += 1,
             [None, Some(_)] => commas += 1,
@@ -111,10 +116,10 @@ pub fn decimal_mark<'a>(cells: impl Iterator<Item = Cell<'a>>) -> Result<Decimal
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bound {
-    Below,
-    Above,
+/// The number in `<0.5` or `72 kg`.
+pub(super) fn bare_number(text: &str) -> &str {
+    let unbounded = bound(text).map_or(text, |(_, limit)| limit);
+    split_unit(unbounded).map_or(unbounded, |(number, _)| number)
 }
 
 /// Splits `<0.01` or `≥ 90` into its direction and the text of its limit.
@@ -125,7 +130,10 @@ pub(super) fn bound(text: &str) -> Option<(Bound, &str)> {
     let (bound, rest) = below.or(text
         .strip_prefix(['>', '≥', '＞'])
         .map(|rest| (Bound::Above, rest)))?;
-    Some((bound, rest.trim_start_matches(['=', ' '])))
+    Some((
+        bound,
+        rest.trim_start_matches(|c: char| c == '=' || c.is_whitespace()),
+    ))
 }
 
 /// Splits `72 kg`, `45%` or `$12` into the text of its number and its unit.

@@ -91,6 +91,13 @@ pub enum DecimalMark {
 }
 
 impl DecimalMark {
+    pub(super) fn other(self) -> Self {
+        match self {
+            Self::Point => Self::Comma,
+            Self::Comma => Self::Point,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Point => "point",

@@ -9,6 +9,7 @@ use super::{DecimalMark, Delimiter, FileOptions, Header, ReadOptions};
 pub struct Reading {
     pub main: FileReading,
     pub joined: Option<FileReading>,
+    /// Those that can change a result most come first.
     pub notices: Vec<Notice>,
 }
 
@@ -63,6 +64,22 @@ pub struct Notice {
     pub columns: Vec<String>,
     /// Other ways to read the file, if any would settle it.
     pub choices: Vec<Choice>,
+    #[serde(skip)]
+    pub(super) stake: Stake,
+}
+
+/// What may be wrong, from what can change a result most to what can change it least.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Stake {
+    Table,
+    Column,
+    Value,
+    MissingCell,
+    Row,
+    Limit,
+    #[default]
+    Layout,
+    Spelling,
 }
 
 /// One way to read the file: a button in the page, a flag on the command line.
@@ -110,12 +127,18 @@ impl Notice {
             warning: None,
             columns: Vec::new(),
             choices: Vec::new(),
+            stake: Stake::Layout,
         }
+    }
+
+    pub(super) fn at_stake(self, stake: Stake) -> Self {
+        Self { stake, ..self }
     }
 
     pub(super) fn warning(self, warning: String) -> Self {
         Self {
             warning: Some(warning),
+            stake: Stake::Table,
             ..self
         }
     }

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::dates::is_date;
 use super::names::{natural_order, tidy};
-use super::numbers::{Bound, bound, split_unit};
+use super::numbers::{bare_number, bound, either_mark, split_unit};
+use super::suspects::{likely_codes, lone_value};
 use super::{
-    Cell, Column, DecimalMark, Kind, chronology, extremes, few_distinct, folded, is_missing,
-    parse_number, present, words,
+    Bound, Cell, Column, DecimalMark, Kind, chronology, extremes, few_distinct, folded, identifies,
+    is_missing, parse_number, present, words,
 };
 
 /// With more levels than this, text is not a category.
@@ -40,6 +41,10 @@ pub(super) enum Finding {
     /// These spellings were read as one level.
     Merged(Vec<String>),
     LikelyCode(f64),
+    /// In these rows a mark was taken to set off thousands, though elsewhere it sets off decimals.
+    Thousands(Vec<usize>),
+    /// This row's value lies far from all the others.
+    Lone(usize),
 }
 
 pub(super) struct Typing<'a> {
@@ -54,6 +59,9 @@ struct Numbers {
     values: Vec<f64>,
     bounded: Vec<(usize, Bound, Option<f64>)>,
     unreadable: Vec<usize>,
+    mark: DecimalMark,
+    /// The rows that can be read only with the other decimal mark.
+    other_mark: Vec<usize>,
 }
 
 impl Typing<'_> {
@@ -62,9 +70,16 @@ impl Typing<'_> {
         let mut findings = Vec::new();
         let numbers =
             matches!(self.stated, None | Some(Kind::Number)).then(|| self.numbers(&cells));
+        let mut limits = Vec::new();
         let (kind, values, levels) = match numbers {
             Some(numbers) if self.stated.is_some() || self.is_numeric(&numbers, &cells) => {
-                (Kind::Number, numbers.finish(&mut findings), Vec::new())
+                limits.extend(numbers.bounded.iter().map(|&(row, bound, _)| (row, bound)));
+                findings.extend(numbers.doubtful_thousands(&cells));
+                (
+                    Kind::Number,
+                    numbers.finish(self.name, &mut findings),
+                    Vec::new(),
+                )
             }
             _ => {
                 let (values, levels) = self.levels(&cells, &mut findings);
@@ -95,6 +110,7 @@ impl Typing<'_> {
                 kind,
                 values,
                 levels,
+                limits,
             },
             findings,
         )
@@ -106,7 +122,11 @@ impl Typing<'_> {
                 .or_else(|| parse_number(code, DecimalMark::Comma));
             let is_code = |cell: &Cell| {
                 cell.text.eq_ignore_ascii_case(code.trim())
-                    || (number.is_some() && cell.number(self.mark) == number)
+                    || (number.is_some()
+                        && cell
+                            .number(self.mark)
+                            .or_else(|| cell.number(self.mark.other()))
+                            == number)
             };
             cells
                 .iter_mut()
@@ -115,38 +135,27 @@ impl Typing<'_> {
         }
     }
 
-    fn other_mark(&self) -> DecimalMark {
-        match self.mark {
-            DecimalMark::Point => DecimalMark::Comma,
-            DecimalMark::Comma => DecimalMark::Point,
-        }
-    }
-
-    /// Whether the column as a whole follows the other decimal mark than its file.
+    /// Whether the column as a whole follows the other decimal mark than its file, and has a cell
+    /// such as `1,234` whose value depends on that.
     fn follows_other_mark(&self, numbers: &Numbers, cells: &[Cell]) -> bool {
-        let only = |mark, other| {
-            move |cell: &&Cell| {
-                !cell.stored_as_number
-                    && cell.number(mark).is_some()
-                    && cell.number(other).is_none()
-            }
+        let marks = [self.mark, self.mark.other()];
+        let readings = || {
+            let typed = cells.iter().filter(|cell| !cell.stored_as_number);
+            typed.map(|cell| marks.map(|mark| cell.number(mark)))
         };
-        numbers
-            .unreadable
-            .iter()
-            .map(|&row| &cells[row])
-            .filter(only(self.other_mark(), self.mark))
-            .count()
-            > 1.max(cells.len() / 10)
-            && !cells
-                .iter()
-                .any(|cell| only(self.mark, self.other_mark())(&cell))
+        !numbers.other_mark.is_empty()
+            && readings()
+                .filter(|both| matches!(both, [None, Some(_)]))
+                .count()
+                > 1.max(cells.len() / 10)
+            && !readings().any(|both| matches!(both, [Some(_), None]))
+            && readings().any(|both| matches!(both, [Some(a), Some(b)] if a != b))
     }
 
     fn numbers(&self, cells: &[Cell]) -> Numbers {
         let numbers = Numbers::read(cells, self.mark, self.name);
         if self.stated.is_some() && self.follows_other_mark(&numbers, cells) {
-            return Numbers::read(cells, self.other_mark(), self.name);
+            return Numbers::read(cells, self.mark.other(), self.name);
         }
         numbers
     }
@@ -175,8 +184,10 @@ impl Typing<'_> {
 
     /// The first row that keeps a column of many different numbers from being numeric.
     fn spoiler(&self, numbers: &Numbers, cells: &[Cell]) -> Option<usize> {
-        let has_many_numbers =
-            few_distinct(&numbers.values, 6).is_none() || self.follows_other_mark(numbers, cells);
+        if self.follows_other_mark(numbers, cells) {
+            return numbers.other_mark.first().copied();
+        }
+        let has_many_numbers = few_distinct(&numbers.values, 6).is_none();
         numbers
             .unreadable
             .first()
@@ -268,12 +279,7 @@ impl Numbers {
             mark,
             name,
         );
-        let quantity = |text: &str| {
-            let number = split_unit(text)
-                .filter(|&(_, found)| Some(found) == unit)
-                .map_or(text, |(number, _)| number);
-            parse_number(number, mark).filter(|value| value.abs() < MAX_MAGNITUDE)
-        };
+        let are_lists = lists_codes(&values, &others, cells);
         let is_below_detection = |text: &str| {
             BELOW_DETECTION
                 .iter()
@@ -283,12 +289,24 @@ impl Numbers {
             values,
             bounded: Vec::new(),
             unreadable: Vec::new(),
+            mark,
+            other_mark: Vec::new(),
         };
         for row in others {
             let text = cells[row].text;
             let (direction, rest) =
                 bound(text).map_or((None, text), |(direction, rest)| (Some(direction), rest));
-            match (direction, quantity(rest)) {
+            let number = split_unit(rest)
+                .filter(|&(_, found)| Some(found) == unit)
+                .map_or(rest, |(number, _)| number);
+            let quantity = either_mark(number, mark).filter(|value| {
+                value.abs() < MAX_MAGNITUDE
+                    && !(are_lists && direction.is_none() && number.contains(','))
+            });
+            if quantity.is_some() && parse_number(number, mark).is_none() {
+                numbers.other_mark.push(row);
+            }
+            match (direction, quantity) {
                 (None, Some(value)) => numbers.values[row] = value,
                 (Some(direction), limit @ Some(_)) => numbers.bounded.push((row, direction, limit)),
                 (None | Some(Bound::Below), None) if is_below_detection(rest) => {
@@ -300,13 +318,22 @@ impl Numbers {
         numbers
     }
 
+    /// Cells such as `1,234` that were read as thousands, in a column that also has `0,5`.
+    fn doubtful_thousands(&self, cells: &[Cell]) -> Option<Finding> {
+        self.other_mark.first()?;
+        let is_doubtful = |&row: &usize| {
+            let both = [self.mark, self.mark.other()]
+                .map(|mark| parse_number(bare_number(cells[row].text), mark));
+            !cells[row].stored_as_number && matches!(both, [Some(a), Some(b)] if a.abs() > b.abs())
+        };
+        let rows: Vec<usize> = (0..cells.len()).filter(is_doubtful).collect();
+        (!rows.is_empty()).then_some(Finding::Thousands(rows))
+    }
+
     /// Cells that give only a limit tie with each other, beyond every measured value.
-    fn finish(mut self, findings: &mut Vec<Finding>) -> Vec<f64> {
-        findings.extend(
-            likely_codes(&self.values)
-                .into_iter()
-                .map(Finding::LikelyCode),
-        );
+    fn finish(mut self, name: &str, findings: &mut Vec<Finding>) -> Vec<f64> {
+        let codes = likely_codes(&self.values);
+        findings.extend(codes.iter().copied().map(Finding::LikelyCode));
         let (low, high) = extremes(
             present(&self.values).chain(self.bounded.iter().filter_map(|&(.., limit)| limit)),
         );
@@ -322,6 +349,10 @@ impl Numbers {
                 Bound::Above => high + step,
             };
         }
+        let lone = lone_value(&self.values, &codes).filter(|&row| {
+            identifies(name).is_none() && self.bounded.iter().all(|&(other, ..)| other != row)
+        });
+        findings.extend(lone.map(Finding::Lone));
         if !self.bounded.is_empty() {
             findings.push(Finding::Bounded(self.bounded.len()));
         }
@@ -334,6 +365,20 @@ impl Numbers {
     }
 }
 
+/// Whether `1,3` lists the answers 1 and 3: the plain numbers are a few whole codes, and most of the
+/// `others` with a comma are made of them.
+fn lists_codes(values: &[f64], others: &[usize], cells: &[Cell]) -> bool {
+    let texts = others.iter().map(|&row| cells[row].text);
+    let lists = texts.filter(|text| text.contains(','));
+    let count = lists.clone().count();
+    count > 0
+        && few_distinct(values, 12).is_some_and(|codes| {
+            let is_code = |part: &str| part.parse().is_ok_and(|code| codes.contains(&code));
+            codes.iter().all(|code| code.fract() == 0.0)
+                && lists.filter(|text| text.split(',').all(is_code)).count() * 2 >= count
+        })
+}
+
 /// The unit that most cells carry, or that the column's name gives.
 fn shared_unit<'a>(
     texts: impl Iterator<Item = &'a str>,
@@ -344,7 +389,7 @@ fn shared_unit<'a>(
     let mut counts = BTreeMap::<&str, usize>::new();
     for (_, unit) in texts
         .filter_map(split_unit)
-        .filter(|(number, _)| parse_number(number, mark).is_some())
+        .filter(|(number, _)| either_mark(number, mark).is_some())
     {
         *counts.entry(unit).or_default() += 1;
     }
@@ -355,34 +400,4 @@ fn shared_unit<'a>(
             .split([' ', '_', '(', ')', '[', ']'])
             .any(|part| part.eq_ignore_ascii_case(unit));
     (count * 10 >= all * 9 || is_named).then_some(unit)
-}
-
-/// Values such as 999 or -9 that lie far from all the others.
-fn likely_codes(values: &[f64]) -> Vec<f64> {
-    const CODES: &[f64] = &[
-        -9999.0, -999.0, -99.0, -88.0, -9.0, -1.0, 9.0, 77.0, 88.0, 98.0, 99.0, 777.0, 888.0,
-        998.0, 999.0, 999.9, 8888.0, 9999.0, 99999.0, 999999.0,
-    ];
-    let (low, high) = extremes(present(values));
-    if !CODES.contains(&low) && !CODES.contains(&high) {
-        return Vec::new();
-    }
-    let ordinary = present(values).filter(|value| !CODES.contains(value));
-    let (least, most) = extremes(ordinary.clone());
-    let span = most - least;
-    let is_far = |code: f64| match code {
-        -1.0 => least >= 2.0,
-        ..0.0 => least >= 0.0 || least - code > 2.0 * span,
-        9.0 => most <= 2.0 && span == 1.0,
-        _ => code - most > 2.0 * span && code > 2.0 * most,
-    };
-    let suspects = CODES
-        .iter()
-        .copied()
-        .filter(|&code| values.contains(&code) && is_far(code));
-    if ordinary.count() >= 4 && span > 0.0 {
-        suspects.collect()
-    } else {
-        Vec::new()
-    }
 }

@@ -128,7 +128,7 @@ fn one_typing_error_is_named_by_its_address() {
         format!("{:?}", column(&table, "age").values),
         "[61.0, NaN, 45.0]"
     );
-    let notice = table.reading().notices.last().unwrap();
+    let notice = table.reading().notices.first().unwrap();
     assert_has(&notice.text, "B6 (“6o”)");
     assert_eq!(
         notice.warning.as_deref(),
@@ -196,4 +196,137 @@ fn any_unit_in_the_name_may_be_repeated_in_a_cell() {
     }
     let other = table("id,CRP (mg/L)\na,35\nb,45 g/L\nc,38\nd,41\n");
     assert!(other.columns()[1].values[1].is_nan());
+}
+
+#[test]
+fn a_mark_that_cannot_set_off_thousands_is_read_in_any_file() {
+    for mark in [",", "."] {
+        let read = |cells: &str| {
+            let line = |cell| format!("{cell};1{mark}5;2{mark}5\n");
+            table(format!(
+                "v;a;b\n{}",
+                cells.split(' ').map(line).collect::<String>()
+            ))
+        };
+        for (cells, expected) in [
+            ("<0,5 0,8 <0.5 1.25", [0.25, 0.8, 0.25, 1.25]),
+            ("≤\u{a0}0.01 2 <0,010 4", [0.005, 2.0, 0.005, 4.0]),
+            (">1,5 1 >1.5 0", [1.515, 1.0, 1.515, 0.0]),
+            ("0,5 1,5 2,25 3", [0.5, 1.5, 2.25, 3.0]),
+            ("0.5 1.5 2.25 3", [0.5, 1.5, 2.25, 3.0]),
+            ("70,5kg 81.5kg 64kg 60kg", [70.5, 81.5, 64.0, 60.0]),
+        ] {
+            let table = read(cells);
+            assert_eq!(column(&table, "v").values, expected, "{cells}");
+            assert!(table.warnings().is_empty(), "{cells}");
+        }
+    }
+    let mixed = table("v;a\n0,5;0.1\n0.7;0.2\n1,234;0.3\n");
+    assert_has(
+        &notices(&mixed),
+        "A4 (“1,234”) was taken to set off thousands",
+    );
+    let answers = table(format!(
+        "v;a\n{}",
+        "1;0.1\n2;0.2\n3;0.3\n1,3;0.4\n".repeat(3)
+    ));
+    assert_eq!(column(&answers, "v").levels, ["1", "1,3", "2", "3"]);
+}
+
+#[test]
+fn the_facts_state_what_analysed_limits_were_taken_as() {
+    let table = study("group,crp,gfr,other", 12, |row| {
+        let cell = |limit: &str, rows| {
+            if row < rows {
+                limit.into()
+            } else {
+                (row * row % 13 + 1).to_string()
+            }
+        };
+        let group = if row == 0 { "" } else { group(row % 2 == 0) };
+        format!(
+            "{group},{},{},{}",
+            cell("<0.5", 4),
+            cell(">102", 2),
+            cell("<1", 3)
+        )
+    });
+    let facts = |ignore: &[&str]| {
+        let ignore = ignore.iter().map(|&name| name.into()).collect();
+        compare(
+            &table,
+            &Roles {
+                ignore,
+                ..Roles::default()
+            },
+        )
+        .unwrap()
+        .account
+        .facts
+        .concat()
+    };
+    assert_has(
+        &facts(&["other"]),
+        ": 0.25 for 3 cells below a limit in “crp” and 102.98 for 1 cell above a limit in “gfr”.",
+    );
+    assert!(!facts(&["crp", "gfr", "other"]).contains("limit"));
+}
+
+#[test]
+fn a_lone_value_is_named_and_kept() {
+    let usual = "13.1 12.4 14.2 11.9 15.0 13.7 12.8 13.3 14.6 12.2 13.9";
+    for slip in ["135", "1.35", "0"] {
+        let table = with_cells(&format!("{usual} {slip}"));
+        assert_has(&notices(&table), &format!("B13 (“{slip}”) in “v”"));
+        assert_eq!(column(&table, "v").values[11].to_string(), slip);
+    }
+    assert_eq!(notices(&with_cells(&format!("{usual} 19.5"))), "");
+}
+
+#[test]
+fn skewed_values_are_rarely_lone() {
+    const COLUMNS: usize = 1000;
+    for (rows, most) in [(10, 3), (24, 3), (100, 0)] {
+        let mut rng = stream(1, "skewed", 0);
+        let mut text = Vec::from_iter((0..COLUMNS).map(|at| format!("v{at}"))).join(",");
+        for _ in 0..rows {
+            let cell = |at: usize| {
+                let sigma = [0.5, 1.0, 1.5, 2.0][at % 4];
+                format!("{:.4}", libm::exp(3.0 + sigma * normal(&mut rng)))
+            };
+            text = text + "\n" + &Vec::from_iter((0..COLUMNS).map(cell)).join(",");
+        }
+        let table = table(text);
+        let notices = &table.reading().notices;
+        assert!(notices.len() <= 1);
+        let named: usize = notices.iter().map(|notice| notice.columns.len()).sum();
+        assert!(named <= most, "{named} columns of {rows} rows");
+    }
+}
+
+#[test]
+fn notices_come_in_the_order_of_what_they_can_change() {
+    let table = table(
+        "Title\n\nid,sex,crp,alt,age\nP1,F,<1,20,61\nP2,f,2,lost,45\nP3,M,3,31,999\nP4,M,4,25,70\nP5,F,5,28,52\nP4,M,4,25,70\n",
+    );
+    let expected = [
+        "999",
+        "“lost”",
+        "row 9 repeats row 7",
+        "only a limit",
+        "a title",
+        "one level",
+    ];
+    assert_eq!(table.reading().notices.len(), expected.len());
+    for (notice, part) in table.reading().notices.iter().zip(expected) {
+        assert_has(&notice.text, part);
+    }
+}
+
+#[test]
+fn rows_that_agree_by_chance_are_not_called_copies() {
+    assert_eq!(
+        notices(&table("group,grade\na,1\na,1\nb,2\nb,2\nb,3\n")),
+        ""
+    );
 }

@@ -271,3 +271,36 @@ fn an_accent_far_down_the_file_is_read_in_either_encoding() {
         assert_eq!(column(&table(bytes), "group").levels, levels);
     }
 }
+
+#[test]
+fn summaries_of_each_group_are_not_patients() {
+    for ids in [
+        ["P1", "P2", "P3", "P4", "P5", "P6"],
+        ["Ann", "Bob", "Cy", "Di", "Ed", "Flo"],
+    ] {
+        let rows = |ids: &[&str], group: &str| -> String {
+            ids.iter().map(|id| format!("{id},{group},1,2\n")).collect()
+        };
+        let file = |middle: &[&str], end: &[&str]| {
+            let parts = [
+                rows(&ids[..3], "case"),
+                rows(middle, "case"),
+                rows(&ids[3..], "control"),
+                rows(end, "control"),
+            ];
+            contents(&table(format!("id,group,x,y\n{}", parts.concat())))
+        };
+        let clean = file(&[], &[]);
+        assert_eq!(file(&[], &["Mean", "Mean"]), clean);
+        assert_eq!(file(&[], &["Median", "Median"]), clean);
+        assert_eq!(file(&[], &["Mean", "SD", "Mean", "SD"]), clean);
+        assert_eq!(file(&["Mean", "SD"], &["Mean", "SD"]), clean);
+        assert_eq!(file(&["Mean (cases)"], &["Control mean"]), clean);
+        // Among names, these are a patient's initials.
+        assert_eq!(file(&[], &["SD", "SD"]) == clean, ids[0] == "P1");
+    }
+    let responses = "response,x,y\nCR,1,2\nCR,2,3\nPR,3,4\nPR,3,5\nSD,4,5\nSD,5,6\n";
+    assert_eq!(table(responses).rows(), 6);
+    let with_mean = responses.replace("SD,4", "Mean,2,3\nSD,4");
+    assert_eq!(contents(&table(with_mean)), contents(&table(responses)));
+}
