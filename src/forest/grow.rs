@@ -189,16 +189,18 @@ impl<'a> Grower<'a> {
         let members = &self.members[start..start + count];
         let (mut best, mut gain) = (None, 0);
         for drawn in self.features[..tried].chunks(LANES) {
+            let lanes = drawn.len();
             let drawn: [usize; LANES] =
                 std::array::from_fn(|lane| drawn[lane.min(drawn.len() - 1)]);
             let ranks = drawn.map(|feature| ranked.feature(feature));
             let cut = match &mut self.pairwise {
+                Some(pairwise) if by_pairs && pairwise.is_perfect(gain) => break,
                 Some(pairwise) if by_pairs => pairwise.search(members, ranks, gain),
                 _ => {
                     let levels = drawn
                         .iter()
                         .fold(0, |most, &feature| ranked.levels(feature).max(most));
-                    self.histogram.search(members, ranks, levels, gain)
+                    self.histogram.search(members, ranks, lanes, levels, gain)
                 }
             };
             if let Some(cut) = cut {

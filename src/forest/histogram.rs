@@ -22,6 +22,9 @@ struct Entry {
 pub(super) struct Histogram {
     kind: Kind,
     min_leaf: f32,
+    /// Where the second of two classes starts among the members.
+    border: usize,
+    /// The members, for any other target.
     entries: Vec<Entry>,
     size: f32,
     sums: Vec<f32>,
@@ -40,6 +43,7 @@ impl Histogram {
         Self {
             kind: target.kind,
             min_leaf: min_leaf.max(1) as f32,
+            border: 0,
             entries: Vec::new(),
             size: 0.0,
             sums: vec![0.0; target.channels()],
@@ -52,30 +56,31 @@ impl Histogram {
 
     /// Takes a node of `size` draws whose channels add up to `sums`.
     pub fn enter(&mut self, members: &[Member], target: &Target, size: u32, sums: &[f32]) {
-        self.entries.clear();
-        self.entries.extend(members.iter().map(|member| {
-            let (draws, truth) = (member.draws() as f32, target.truth[member.subject()]);
-            let class = if self.kind == Kind::Binary {
-                usize::from(member.case_draws() > 0)
-            } else {
-                truth as usize
-            };
-            Entry {
-                draws,
-                class,
-                amount: draws * truth,
-            }
-        }));
+        if self.kind == Kind::Binary {
+            let first = members[0].is_case();
+            self.border = members.partition_point(|member| member.is_case() == first);
+        } else {
+            self.entries.clear();
+            self.entries.extend(members.iter().map(|member| {
+                let (draws, truth) = (member.draws() as f32, target.truth[member.subject()]);
+                Entry {
+                    draws,
+                    class: truth as usize,
+                    amount: draws * truth,
+                }
+            }));
+        }
         self.size = size as f32;
         self.sums.copy_from_slice(sums);
     }
 
-    /// The best cut of these four features of at most `levels` levels, if it gains more than
-    /// `to_beat`.
+    /// The best cut of these features of at most `levels` levels, if it gains more than `to_beat`.
+    /// Past the first `lanes`, they are repeats.
     pub fn search(
         &mut self,
         members: &[Member],
         features: [&[u16]; LANES],
+        lanes: usize,
         levels: usize,
         to_beat: Gain,
     ) -> Option<Cut> {
@@ -90,10 +95,20 @@ impl Histogram {
             renumbered.clear();
             renumbered.extend(places);
             renumber(&mut renumbered, &mut self.taken[..levels.div_ceil(32)]);
-            self.tally(renumbered.iter().copied());
+            self.tally(members, renumbered.iter().copied());
             self.places = renumbered;
+        } else if self.kind == Kind::Binary {
+            for class in <[_; 2]>::from(members.split_at(self.border)) {
+                let bins = &mut self.bins[usize::from(class[0].is_case())..];
+                match lanes {
+                    1 => tally_class(bins, class, [a]),
+                    2 => tally_class(bins, class, [a, b]),
+                    3 => tally_class(bins, class, [a, b, c]),
+                    _ => tally_class(bins, class, [a, b, c, d]),
+                }
+            }
         } else {
-            self.tally(places);
+            self.tally(members, places);
         }
         let (gains, best_bins) = self.sweep(if sparse { members.len() } else { levels });
         if !gains.simd_gt(i32x4::splat(to_beat)).any() {
@@ -116,7 +131,7 @@ impl Histogram {
 
     /// Adds each member, at its `places`, to the bins.
     #[inline(always)]
-    fn tally(&mut self, places: impl Iterator<Item = [u16; LANES]>) {
+    fn tally(&mut self, members: &[Member], places: impl Iterator<Item = [u16; LANES]>) {
         let (bins, slots) = (self.bins.as_mut_slice(), self.sums.len().max(2));
         let bins: &mut [f32] = cast_slice_mut(bins);
         let at = |place: u16, lane: usize| usize::from(place) * slots * LANES + lane;
@@ -125,6 +140,13 @@ impl Histogram {
                 for (lane, place) in places.into_iter().enumerate() {
                     bins[at(place, lane) + LANES] += entry.amount;
                     bins[at(place, lane)] += entry.draws;
+                }
+            }
+        } else if self.kind == Kind::Binary {
+            for (places, member) in places.zip(members) {
+                for (lane, place) in places.into_iter().enumerate() {
+                    bins[at(place, lane) + usize::from(member.is_case()) * LANES] +=
+                        member.draws() as f32;
                 }
             }
         } else {
@@ -177,6 +199,20 @@ impl Histogram {
                 )
             });
         best_of(cuts, size, self.min_leaf)
+    }
+}
+
+/// [`Histogram::tally`] for a stretch of one class of two, whose slots are every other bin. Long
+/// tables spend half their time here, so it keeps to as few variables as there are registers.
+#[inline(never)]
+fn tally_class<const N: usize>(bins: &mut [f32x4], members: &[Member], features: [&[u16]; N]) {
+    let subjects = features[0].len();
+    let features = features.map(|feature| &feature[..subjects]);
+    for &member in members {
+        for (lane, ranks) in features.into_iter().enumerate() {
+            bins[2 * usize::from(ranks[member.subject()])].as_mut_array()[lane] +=
+                member.draws() as f32;
+        }
     }
 }
 

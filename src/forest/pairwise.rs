@@ -48,10 +48,10 @@ impl Pairwise {
         let mut cases = 0;
         for (draws, member) in self.draws.iter_mut().zip(members) {
             *draws = cast(u32x4::splat(member.draws() * 0x0101_0101));
-            cases += usize::from(member.case_draws() > 0);
+            cases += usize::from(member.is_case());
         }
         let controls = members.len() - cases;
-        let cases_first = members[0].case_draws() > 0;
+        let cases_first = members[0].is_case();
         let first_draws = if cases_first {
             tally.case_draws()
         } else {
@@ -60,6 +60,14 @@ impl Pairwise {
         self.border = if cases_first { cases } else { controls };
         self.class_draws = [first_draws as i16, (tally.draws() - first_draws) as i16];
         cases.min(controls)
+    }
+
+    /// Whether a cut that gains this much parts the classes, so that no other can beat it. Such a
+    /// cut gains the product of the classes' draws, and any other at least 1 less.
+    #[inline]
+    pub fn is_perfect(&self, gain: Gain) -> bool {
+        let [first, second] = self.class_draws.map(f32::from);
+        f32::from_bits(gain as u32) > first * second - 0.5
     }
 
     /// The best cut of these four features, if it gains more than `to_beat`.

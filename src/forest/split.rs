@@ -34,6 +34,11 @@ impl Member {
     }
 
     #[inline]
+    pub fn is_case(self) -> bool {
+        self.case_draws() > 0
+    }
+
+    #[inline]
     pub fn case_draws(self) -> u32 {
         (self.0 >> COUNT_BITS & COUNT_MASK) as u32
     }
