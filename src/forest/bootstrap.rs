@@ -1,6 +1,7 @@
 //! Which subjects each tree learns from.
 
 use std::collections::BTreeMap;
+use std::mem::replace;
 
 use rand::RngExt;
 
@@ -11,12 +12,13 @@ use crate::stats::random::Rng;
 /// A tree's draws are counted in 20 bits.
 pub(super) const MOST_DRAWS: usize = (1 << 20) - 1;
 
-/// Draws with replacement from each of several cells. A subject in no cell is always out of bag.
+/// Draws from each of several cells. A subject in no cell is always out of bag.
 #[derive(Clone, Debug)]
 pub struct Bootstrap {
     cells: Vec<Cell>,
     /// Each patient's drawn row, and the other row that follows it.
     partners: Vec<(usize, usize)>,
+    with_replacement: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +34,34 @@ impl Cell {
             class,
             draws: subjects.len(),
             subjects,
+        }
+    }
+
+    #[inline]
+    fn subject(&self, bits: u32) -> usize {
+        self.subjects[scale_draw(bits, self.subjects.len())]
+    }
+
+    #[inline]
+    fn draw_freely(&self, rng: &mut Rng, counts: &mut [u32]) {
+        for _ in 0..self.draws / 2 {
+            let bits: u64 = rng.random();
+            counts[self.subject(bits as u32)] += 1;
+            counts[self.subject((bits >> 32) as u32)] += 1;
+        }
+        if self.draws % 2 == 1 {
+            counts[self.subject(rng.random())] += 1;
+        }
+    }
+
+    #[inline]
+    fn draw_distinct(&self, rng: &mut Rng, counts: &mut [u32]) {
+        let mut repeats = self.draws;
+        // In rounds, so that no draw waits to learn whether the last one was new.
+        while repeats > 0 {
+            repeats = (0..repeats)
+                .map(|_| replace(&mut counts[self.subject(rng.random())], 1) as usize)
+                .sum();
         }
     }
 }
@@ -90,25 +120,42 @@ impl Bootstrap {
     }
 
     fn of(cells: Vec<Cell>, partners: Vec<(usize, usize)>) -> Self {
-        Self { cells, partners }.at_most(MOST_DRAWS / 2)
+        let whole = Self {
+            cells,
+            partners,
+            with_replacement: true,
+        };
+        whole.at_most(MOST_DRAWS / 2)
     }
 
     /// Draws at most `limit` subjects of each group (or `limit` patients) for a tree.
-    pub fn at_most(mut self, limit: usize) -> Self {
+    pub fn at_most(self, limit: usize) -> Self {
+        self.cut_to(|_| limit as u64)
+    }
+
+    /// Draws half of each group, or `limit` if that is fewer, and nobody twice. Half of the subjects
+    /// teach a tree as much as a bootstrap sample does (Buja and Stuetzle, 2006).
+    pub fn subsample(self, limit: usize) -> Self {
+        Self {
+            with_replacement: false,
+            ..self.cut_to(|group| (group / 2).clamp(1, limit as u64))
+        }
+    }
+
+    /// `limit` gives the most draws for a group that has so many now.
+    fn cut_to(mut self, limit: impl Fn(u64) -> u64) -> Self {
         let mut totals = BTreeMap::<usize, u64>::new();
         for cell in &self.cells {
             *totals.entry(cell.class).or_default() += cell.draws as u64;
         }
-        for (class, total) in totals
-            .into_iter()
-            .filter(|&(_, total)| total > limit as u64)
-        {
+        for (class, total) in totals {
+            let limit = limit(total).min(total);
             // Rounding the running total shares the draws out evenly among small cells.
             let mut before = 0;
             for cell in self.cells.iter_mut().filter(|cell| cell.class == class) {
                 let after = before + cell.draws as u64;
                 cell.draws =
-                    (after * limit as u64 / total - before * limit as u64 / total) as usize;
+                    (after * limit / total.max(1) - before * limit / total.max(1)) as usize;
                 before = after;
             }
         }
@@ -125,15 +172,9 @@ impl Bootstrap {
     pub(super) fn draw(&self, rng: &mut Rng, counts: &mut [u32]) {
         counts.fill(0);
         for cell in &self.cells {
-            let mut add =
-                |bits: u32| counts[cell.subjects[scale_draw(bits, cell.subjects.len())]] += 1;
-            for _ in 0..cell.draws / 2 {
-                let bits: u64 = rng.random();
-                add(bits as u32);
-                add((bits >> 32) as u32);
-            }
-            if cell.draws % 2 == 1 {
-                add(rng.random());
+            match self.with_replacement {
+                true => cell.draw_freely(rng, counts),
+                false => cell.draw_distinct(rng, counts),
             }
         }
         for &(drawn, partner) in &self.partners {

@@ -25,7 +25,7 @@ pub struct Cohort {
     pub is_case: Vec<bool>,
 }
 
-/// What differs in the cases. It touches the first `features` features.
+/// What differs in the cases. It touches the first features.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Difference {
     None,
@@ -41,6 +41,11 @@ pub enum Difference {
     Decorrelation {
         features: usize,
     },
+    /// The first two features keep their distributions, and have this `share` of their own
+    /// variance in common.
+    Link {
+        share: f64,
+    },
     /// Only every third case is shifted.
     Subgroup {
         features: usize,
@@ -54,8 +59,16 @@ pub fn cohort(rng: &mut Rng, size: Size, correlation: f64, difference: Differenc
         .map(|subject| subject < size.cases)
         .collect();
     let common: Vec<_> = is_case.iter().map(|_| normal(rng)).collect();
+    let mut first_own = Vec::new();
     let matrix = Array2::from_shape_fn((size.features, is_case.len()), |(feature, subject)| {
-        let own = normal(rng);
+        let mut own = normal(rng);
+        match difference {
+            Difference::Link { .. } if feature == 0 => first_own.push(own),
+            Difference::Link { share } if feature == 1 && is_case[subject] => {
+                own = share * first_own[subject] + (1.0 - share * share).sqrt() * own;
+            }
+            _ => {}
+        }
         let value = correlation.sqrt() * common[subject] + (1.0 - correlation).sqrt() * own;
         match difference {
             _ if !is_case[subject] => value,

@@ -7,9 +7,18 @@ use crate::forest::{Bootstrap, Forest, Ranked, Target};
 use crate::stats::design::Design;
 use crate::stats::random::Rng;
 
-/// Up to this many subjects, every tree has a full bootstrap sample and exact ranks. Past it, a
-/// feature has at most this many levels.
-pub(super) const SHORT: usize = 256;
+/// Up to this many subjects, every tree has a full bootstrap sample and exact ranks.
+const SHORT: usize = 256;
+
+/// The levels of a long table's features. Fewer would miss differences in the tails.
+const COARSE_LEVELS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Trees {
+    Bootstrapped,
+    Subsampled,
+    AsPublished,
+}
 
 /// One point of the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,24 +32,20 @@ pub struct Setting {
 pub struct Learner {
     ranked: Ranked,
     design: Design,
-    /// The most subjects of a group in a tree's sample.
-    draws_per_group: usize,
-    as_published: bool,
+    trees: Trees,
 }
 
 impl Learner {
     /// `centred` has been through [`Design::centred`]. On a long table the trees learn from
     /// smaller samples and coarser ranks, which leaves the permutation test exact.
     pub fn new(centred: &Array2<f64>, design: &Design) -> Self {
-        let subjects = centred.ncols();
-        if subjects <= SHORT {
+        if centred.ncols() <= SHORT {
             return Self::unbounded(centred, design);
         }
         Self {
-            ranked: Ranked::coarse(centred, SHORT),
+            ranked: Ranked::coarse(centred, COARSE_LEVELS),
             design: design.clone(),
-            draws_per_group: (subjects / 10).clamp(SHORT / 2 - 1, 2000),
-            as_published: false,
+            trees: Trees::Subsampled,
         }
     }
 
@@ -49,15 +54,14 @@ impl Learner {
         Self {
             ranked: Ranked::new(centred),
             design: design.clone(),
-            draws_per_group: centred.ncols(),
-            as_published: false,
+            trees: Trees::Bootstrapped,
         }
     }
 
     /// The paper's forest: a plain bootstrap, and a true minimum leaf size.
     pub fn as_published(matrix: &Array2<f64>) -> Self {
         Self {
-            as_published: true,
+            trees: Trees::AsPublished,
             ..Self::unbounded(matrix, &Design::independent(matrix.ncols()))
         }
     }
@@ -68,6 +72,11 @@ impl Learner {
 
     pub fn features(&self) -> usize {
         self.ranked.features()
+    }
+
+    /// The most levels of a feature, if the table is long enough for the savings.
+    pub fn coarse_levels(&self) -> Option<usize> {
+        (self.trees == Trees::Subsampled).then_some(COARSE_LEVELS)
     }
 
     /// The size of each tree's sample, which no permutation of the labels changes.
@@ -102,12 +111,12 @@ impl Learner {
             &bootstrap,
             setting.features_per_split,
         );
-        using(match self.as_published {
-            true => Forest {
+        using(match self.trees {
+            Trees::AsPublished => Forest {
                 min_leaf: setting.leaf_size,
                 ..forest
             },
-            false => Forest {
+            Trees::Bootstrapped | Trees::Subsampled => Forest {
                 node_size: setting.leaf_size,
                 ..forest
             },
@@ -115,9 +124,12 @@ impl Learner {
     }
 
     fn bootstrap(&self, is_case: &[bool]) -> Bootstrap {
-        match self.as_published {
-            true => Bootstrap::plain(is_case.len()),
-            false => Bootstrap::within_groups(&self.design, is_case).at_most(self.draws_per_group),
+        let within_groups = || Bootstrap::within_groups(&self.design, is_case);
+        match self.trees {
+            Trees::AsPublished => Bootstrap::plain(is_case.len()),
+            Trees::Bootstrapped => within_groups(),
+            // With smaller samples than these, the trees miss differences in how features go together.
+            Trees::Subsampled => within_groups().subsample((is_case.len() / 6).max(100)),
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::learner::SHORT;
 use super::{Learner, Setting, auc};
 use crate::stats::random::stream;
 
@@ -14,6 +13,9 @@ const NODE_SIZES: [usize; 4] = [10, 25, 50, 80];
 /// Features per split times draws per tree, past which a wide table's search tries no more.
 const SPLIT_BUDGET: usize = 40_000;
 
+/// Features per split that are tried whatever the budget.
+const ALWAYS_AFFORDABLE: usize = 32;
+
 /// The settings to try. Every label set gets the same grid.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
@@ -23,20 +25,23 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// The default for so many features, and so many draws per tree.
-    pub fn new(features: usize, draws: usize) -> Self {
-        let most = (SPLIT_BUDGET / draws).max(2 * features.isqrt());
-        Self::spanning(
-            features,
-            most,
-            draws,
-            if draws > SHORT { draws / 32 } else { 1 },
-        )
+    /// The default, which saves work on wide and on long tables.
+    pub fn new(learner: &Learner, is_case: &[bool]) -> Self {
+        let (features, draws) = (learner.features(), learner.draws(is_case));
+        let most = (SPLIT_BUDGET / draws)
+            .max(2 * features.isqrt())
+            .max(ALWAYS_AFFORDABLE);
+        let smallest_node = match learner.coarse_levels() {
+            Some(_) => (draws / 32).max(1),
+            None => 1,
+        };
+        Self::spanning(features, most, draws, smallest_node)
     }
 
-    /// The default grid without its savings on wide and on long tables.
-    pub fn unbounded(features: usize, draws: usize) -> Self {
-        Self::spanning(features, features, draws, 1)
+    /// The default grid without its savings.
+    pub fn unbounded(learner: &Learner, is_case: &[bool]) -> Self {
+        let features = learner.features();
+        Self::spanning(features, features, learner.draws(is_case), 1)
     }
 
     fn spanning(

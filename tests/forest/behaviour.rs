@@ -78,6 +78,25 @@ fn a_bounded_sample_spares_the_rare_group() {
 }
 
 #[test]
+fn a_subsample_draws_nobody_twice_and_leaves_everybody_out_at_times() {
+    let is_case: Vec<_> = (0..500).map(|i| i < 21).collect();
+    let bootstrap = Bootstrap::within_groups(&Design::independent(500), &is_case).subsample(50);
+    assert_eq!(bootstrap.draws(), 10 + 50);
+    let (mut trees, mut drawn) = (0, [0; 500]);
+    each_sample(&bootstrap, &is_case, |counts| {
+        assert!(counts.iter().all(|&count| count <= 1));
+        assert_eq!(counts[..21].iter().sum::<u32>(), 10);
+        assert_eq!(counts[21..].iter().sum::<u32>(), 50);
+        trees += 1;
+        drawn
+            .iter_mut()
+            .zip(counts)
+            .for_each(|(all, count)| *all += count);
+    });
+    assert!(drawn[..21].iter().all(|&times| 0 < times && times < trees));
+}
+
+#[test]
 fn importance_of_an_additive_term_is_twice_its_variance() {
     // Gregorutti, Michel and Saint-Pierre (2017): for independent features, 2 Var f(x).
     let matrix = noise(3, 3000);

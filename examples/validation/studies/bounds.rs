@@ -2,82 +2,109 @@
 
 use cohortdiff::simulate::groups::{Cohort, Difference, Size, cohort};
 use cohortdiff::stats::design::Design;
+use cohortdiff::stats::distributions::normal_quantile;
+use cohortdiff::stats::random::{Rng, below, stream};
+use cohortdiff::stats::summary::{mean, sd};
+use cohortdiff::tsauc::calibration::LEVEL;
 use cohortdiff::tsauc::{Grid, Learner};
 
-use super::power::pooled_power;
 use super::{header, percent, replicate, row};
 
+const RESAMPLES: usize = 1000;
+
+/// One table's statistic from the default search, and from the unbounded one.
+type Pair = [f64; 2];
+
 pub fn run(tables: usize) {
-    use Difference::{Shift, Spread};
-    let wide = Size {
-        cases: 11,
-        controls: 27,
-        features: 3051,
-    };
-    let long = Size {
-        cases: 2500,
-        controls: 2500,
-        features: 50,
-    };
-    let wide_rows = [
-        (
-            "38 x 3,051: two features +2.2",
-            Shift {
-                features: 2,
-                by: 2.2,
-            },
-        ),
-        (
-            "38 x 3,051: 30 features +1",
-            Shift {
-                features: 30,
-                by: 1.0,
-            },
-        ),
+    let columns = [
+        "Table and difference",
+        "Tables",
+        "Default",
+        "Unbounded",
+        "Default less unbounded (SE)",
     ];
-    let long_rows = [
-        (
-            "5,000 x 50: two features +0.1",
-            Shift {
-                features: 2,
-                by: 0.1,
-            },
-        ),
-        (
-            "5,000 x 50: ten features x 1.05",
-            Spread {
-                features: 10,
-                times: 1.05,
-            },
-        ),
-    ];
-    header(
-        &format!("Power of ts-AUC, % of {tables} tables"),
-        &["Table and difference", "Default", "Unbounded"],
+    header("Power of ts-AUC, %", &columns);
+    let size = |cases, controls, features| Size {
+        cases,
+        controls,
+        features,
+    };
+    let shift = |features, by| Difference::Shift { features, by };
+    let spread = |times| Difference::Spread {
+        features: 10,
+        times,
+    };
+    let link = |share| Difference::Link { share };
+    compare(
+        "38 x 3,051",
+        size(11, 27, 3051),
+        5 * tables,
+        &[
+            ("two features +2", shift(2, 2.0)),
+            ("30 features +1", shift(30, 1.0)),
+        ],
     );
-    for (size, rows) in [(wide, wide_rows), (long, long_rows)] {
-        // The rows of one size share their critical values, from tables with no difference.
-        let statistics = |name, difference| -> [Vec<f64>; 2] {
-            let pairs = replicate(name, tables, |rng, seed| {
-                both_searches(&cohort(rng, size, 0.3, difference), seed)
-            });
-            [0, 1].map(|search| pairs.iter().map(|pair| pair[search]).collect())
-        };
-        let null = statistics("no difference", Difference::None);
-        for (name, difference) in rows {
-            let observed = statistics(name, difference);
-            row(
-                name,
-                [0, 1].map(|search| percent(pooled_power(&observed[search], &null[search]))),
-            );
-        }
+    compare(
+        "569 x 30",
+        size(212, 357, 30),
+        2 * tables,
+        &[
+            ("two features +0.3", shift(2, 0.3)),
+            ("ten features x 1.15", spread(1.15)),
+            ("two features correlate 0.86", link(0.8)),
+        ],
+    );
+    compare(
+        "5,000 x 50",
+        size(2500, 2500, 50),
+        tables,
+        &[
+            ("two features +0.1", shift(2, 0.1)),
+            ("ten features x 1.05", spread(1.05)),
+            ("two features correlate 0.65", link(0.5)),
+        ],
+    );
+}
+
+/// The rows of one size share their critical values, from tables with no difference.
+fn compare(shape: &str, size: Size, tables: usize, differences: &[(&str, Difference)]) {
+    let simulate = |name: &str, tables, difference| {
+        let name = format!("{shape}: {name}");
+        let pairs = replicate(&name, tables, |rng, seed| {
+            both_searches(&cohort(rng, size, 0.3, difference), seed)
+        });
+        (name, pairs)
+    };
+    let (name, null) = simulate("no difference", 2 * tables, Difference::None);
+    let [default, unbounded] = powers(&null, &null).map(percent);
+    row(
+        &name,
+        [null.len().to_string(), default, unbounded, "".into()],
+    );
+    for &(name, difference) in differences {
+        let (name, observed) = simulate(name, tables, difference);
+        let [default, unbounded] = powers(&observed, &null);
+        let gap = format!(
+            "{:+.1} ({:.1})",
+            default - unbounded,
+            error_of_gap(&observed, &null)
+        );
+        row(
+            &name,
+            [
+                tables.to_string(),
+                percent(default),
+                percent(unbounded),
+                gap,
+            ],
+        );
     }
 }
 
-fn both_searches(Cohort { matrix, is_case }: &Cohort, seed: u32) -> [f64; 2] {
+fn both_searches(Cohort { matrix, is_case }: &Cohort, seed: u32) -> Pair {
     let design = Design::independent(is_case.len());
-    let best = |learner: Learner, grid: fn(usize, usize) -> Grid| {
-        grid(learner.features(), learner.draws(is_case))
+    let best = |learner: Learner, grid: fn(&Learner, &[bool]) -> Grid| {
+        grid(&learner, is_case)
             .search(&learner, is_case, seed)
             .best()
             .1
@@ -86,4 +113,30 @@ fn both_searches(Cohort { matrix, is_case }: &Cohort, seed: u32) -> [f64; 2] {
         best(Learner::new(matrix, &design), Grid::new),
         best(Learner::unbounded(matrix, &design), Grid::unbounded),
     ]
+}
+
+/// A normal law gives a steadier critical value than the few tables in the tail do.
+fn powers(observed: &[Pair], null: &[Pair]) -> [f64; 2] {
+    [0, 1].map(|search| {
+        let null: Vec<_> = null.iter().map(|pair| pair[search]).collect();
+        let critical = mean(&null) + normal_quantile(1.0 - LEVEL) * sd(&null);
+        let found = observed.iter().filter(|pair| pair[search] > critical);
+        100.0 * found.count() as f64 / observed.len() as f64
+    })
+}
+
+/// The bootstrap standard error of the difference in power, with the critical values' error in it.
+fn error_of_gap(observed: &[Pair], null: &[Pair]) -> f64 {
+    let resample = |pairs: &[Pair], rng: &mut Rng| -> Vec<Pair> {
+        pairs
+            .iter()
+            .map(|_| pairs[below(rng, pairs.len())])
+            .collect()
+    };
+    let rng = &mut stream(0, "error of the gap", 0);
+    let gaps: Vec<_> = (0..RESAMPLES)
+        .map(|_| powers(&resample(observed, rng), &resample(null, rng)))
+        .map(|[default, unbounded]| default - unbounded)
+        .collect();
+    sd(&gaps)
 }

@@ -152,7 +152,7 @@ fn draw(Cohort { matrix, is_case }: &Cohort, seed: u32) -> Draws {
 }
 
 /// The percentage of observed statistics above the critical value of the permuted ones.
-pub fn pooled_power(observed: &[f64], permuted: &[f64]) -> f64 {
+fn pooled_power(observed: &[f64], permuted: &[f64]) -> f64 {
     let critical = quantile(&sorted(permuted), 1.0 - LEVEL);
     100.0
         * observed

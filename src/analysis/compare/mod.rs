@@ -96,6 +96,7 @@ pub async fn run(
             best_setting: setting,
             star_trees: STAR_TREES,
             draws_per_tree: forests.job.learner.draws(is_case),
+            coarse_levels: forests.job.learner.coarse_levels(),
             search,
             permuted: Distribution::of(&significance.draws.tsauc[1..=test.permutations]),
         });

@@ -64,6 +64,8 @@ pub struct Tsauc {
     pub best_setting: Setting,
     pub star_trees: usize,
     pub draws_per_tree: usize,
+    /// The most levels of a feature, when the trees learnt from samples without replacement.
+    pub coarse_levels: Option<usize>,
     pub search: Surface,
     pub permuted: Distribution,
 }

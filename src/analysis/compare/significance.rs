@@ -97,7 +97,7 @@ impl Statistics {
     ) -> Self {
         let forests = || {
             let learner = Learner::new(centred, design);
-            let grid = Grid::new(learner.features(), learner.draws(is_case));
+            let grid = Grid::new(&learner, is_case);
             (learner, grid)
         };
         Self {

@@ -131,13 +131,16 @@ impl View<'_> {
                 .join(", ")
         };
         let subjects: usize = self.comparison.groups.iter().map(|group| group.n).sum();
-        let sample = match tsauc.draws_per_tree < subjects {
-            true => format!(
-                " Each tree learnt from {} draws, with features cut into at most 256 ranked \
-                 levels.",
-                count(tsauc.draws_per_tree)
+        let draws = count(tsauc.draws_per_tree);
+        let sample = match tsauc.coarse_levels {
+            Some(levels) => format!(
+                " Each tree learnt from {draws} rows drawn without replacement, with features cut into at most {levels} ranked levels."
             ),
-            false => String::new(),
+            // Only an analysis saved by version 0.1.0 can say this.
+            None if tsauc.draws_per_tree < subjects => format!(
+                " Each tree learnt from {draws} draws, with features cut into at most 256 ranked levels."
+            ),
+            None => String::new(),
         };
         let interval = match tsauc.auc_interval {
             Some(_) => {
