@@ -10,8 +10,9 @@ const TREES: usize = 200;
 /// The node sizes above the smallest, in hundredths of a tree's sample.
 const NODE_SIZES: [usize; 4] = [10, 25, 50, 80];
 
-/// Features per split times draws per tree, past which a wide table's search tries no more.
-const SPLIT_BUDGET: usize = 40_000;
+/// A small tree costs about its features per split times the square of its draws. A wide table's
+/// search spends no more than this on one.
+const SPLIT_BUDGET: usize = 15_000_000;
 
 /// Features per split that are tried whatever the budget.
 const ALWAYS_AFFORDABLE: usize = 32;
@@ -28,7 +29,7 @@ impl Grid {
     /// The default, which saves work on wide and on long tables.
     pub fn new(learner: &Learner, is_case: &[bool]) -> Self {
         let (features, draws) = (learner.features(), learner.draws(is_case));
-        let most = (SPLIT_BUDGET / draws)
+        let most = (SPLIT_BUDGET / draws / draws)
             .max(2 * features.isqrt())
             .max(ALWAYS_AFFORDABLE);
         let smallest_node = match learner.coarse_levels() {

@@ -36,12 +36,12 @@ pub fn run(tables: usize) {
     };
     let link = |share| Difference::Link { share };
     compare(
-        "38 x 3,051",
-        size(11, 27, 3051),
-        5 * tables,
+        "100 x 5,000",
+        size(40, 60, 5000),
+        tables,
         &[
-            ("two features +2", shift(2, 2.0)),
-            ("30 features +1", shift(30, 1.0)),
+            ("two features +1.1", shift(2, 1.1)),
+            ("50 features +0.5", shift(50, 0.5)),
         ],
     );
     compare(

@@ -134,11 +134,13 @@ impl View<'_> {
         let draws = count(tsauc.draws_per_tree);
         let sample = match tsauc.coarse_levels {
             Some(levels) => format!(
-                " Each tree learnt from {draws} rows drawn without replacement, with features cut into at most {levels} ranked levels."
+                " Each tree learnt from {draws} rows drawn without replacement, with features cut into \
+                 at most {levels} ranked levels."
             ),
             // Only an analysis saved by version 0.1.0 can say this.
             None if tsauc.draws_per_tree < subjects => format!(
-                " Each tree learnt from {draws} draws, with features cut into at most 256 ranked levels."
+                " Each tree learnt from {draws} draws, with features cut into at most 256 \
+                 ranked levels."
             ),
             None => String::new(),
         };
