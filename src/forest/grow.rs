@@ -1,7 +1,7 @@
 //! Grows one tree after another in the same memory.
 
 use rand::RngExt;
-use wide::i16x8;
+use wide::u16x8;
 
 use super::histogram::Histogram;
 use super::pairwise::{self, Pairwise};
@@ -195,7 +195,7 @@ impl<'a> Grower<'a> {
             let ranks = drawn.map(|feature| ranked.feature(feature));
             let cut = match &mut self.pairwise {
                 Some(pairwise) if by_pairs && pairwise.is_perfect(gain) => break,
-                Some(pairwise) if by_pairs => pairwise.search(members, ranks, gain),
+                Some(pairwise) if by_pairs => pairwise.search(members, ranks, lanes, gain),
                 _ => {
                     let levels = drawn
                         .iter()
@@ -257,9 +257,9 @@ impl<'a> Grower<'a> {
 /// The loop has no branch and few variables: WebAssembly engines soon run out of registers.
 #[inline(never)]
 fn deal(from: &[Member], to: &mut [Member], ranks: &[u16], level: u16) -> (usize, Member, u16) {
-    // The least wrapping distance down from `level` and up from the next level, made signed.
-    const FLIPS: i16x8 = i16x8::from_array([i16::MIN, i16::MAX, 0, 0, 0, 0, 0, 0]);
-    let mut gaps = i16x8::splat(i16::MAX);
+    // Of the wrapping distances down from `level`, the least is that of the last member on the
+    // left, and the greatest that of the first on the right. Vectors spare the other registers.
+    let (mut least, mut greatest) = (u16x8::splat(u16::MAX), u16x8::ZERO);
     let (mut count, mut tally) = (0, 0_u64);
     for (still_to_come, &member) in (0..from.len()).rev().zip(from) {
         let below = i32::from(level) - i32::from(ranks[member.subject()]);
@@ -267,12 +267,9 @@ fn deal(from: &[Member], to: &mut [Member], ranks: &[u16], level: u16) -> (usize
         to[count + (still_to_come & goes_right as usize)] = member;
         count += (goes_right + 1) as usize;
         tally = tally.wrapping_add(member.0 & !goes_right as u64);
-        gaps = gaps.min(i16x8::splat(below as i16) ^ FLIPS);
+        let below = u16x8::splat(below as u16);
+        (least, greatest) = (least.min(below), greatest.max(below));
     }
-    let [down, up, ..] = gaps.to_array().map(|gap| (gap ^ i16::MIN) as u16);
-    (
-        count,
-        Member(tally),
-        (level - down).midpoint(level + 1 + up),
-    )
+    let [last, first] = [least, greatest].map(|below| level.wrapping_sub(below.as_array()[0]));
+    (count, Member(tally), last.midpoint(first))
 }

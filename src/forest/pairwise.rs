@@ -23,7 +23,7 @@ pub(super) struct Pairwise {
     /// Each member's draws, in every lane.
     draws: [i8x16; 256],
     /// Each member's four levels. The slack lets the last vector of pivots be loaded whole.
-    levels: [u32; 256 + PIVOTS],
+    levels: [u32; 256 + PIVOTS * LANES],
     /// By vector of pivots, then side (below or above), then feature; a lane for each pivot.
     gains: [[[i32x4; LANES]; 2]; 256 / PIVOTS],
     /// Where the second class starts among the members.
@@ -70,28 +70,43 @@ impl Pairwise {
         f32::from_bits(gain as u32) > first * second - 0.5
     }
 
-    /// The best cut of these four features, if it gains more than `to_beat`.
+    /// The best cut of the first `lanes` of these features, if it gains more than `to_beat`.
     #[inline]
     pub fn search(
         &mut self,
         members: &[Member],
         features: [&[u16]; LANES],
+        lanes: usize,
         to_beat: Gain,
     ) -> Option<Cut> {
-        let count = members.len();
+        match lanes {
+            1 => self.search_among::<1>(members, features, to_beat),
+            2 => self.search_among::<2>(members, features, to_beat),
+            _ => self.search_among::<LANES>(members, features, to_beat),
+        }
+    }
+
+    /// With `N` features, the lanes that would be idle take further batches of pivots.
+    #[inline]
+    fn search_among<const N: usize>(
+        &mut self,
+        members: &[Member],
+        features: [&[u16]; LANES],
+        to_beat: Gain,
+    ) -> Option<Cut> {
+        let (count, batches) = (members.len(), LANES / N);
+        let first_lanes = u32::MAX >> (8 * (LANES - N));
         let subjects = features[0].len();
-        let [a, b, c, d] = features.map(|feature| &feature[..subjects]);
+        let features: [_; N] = std::array::from_fn(|lane| &features[lane][..subjects]);
         for (levels, member) in self.levels.iter_mut().zip(members) {
-            let i = member.subject();
-            *levels = SIGN_FLIP
-                ^ (u32::from(a[i])
-                    | u32::from(b[i]) << 8
-                    | u32::from(c[i]) << 16
-                    | u32::from(d[i]) << 24);
+            let packed = (0..N).fold(0, |packed, lane| {
+                packed | u32::from(features[lane][member.subject()]) << (8 * lane)
+            });
+            *levels = SIGN_FLIP ^ packed.wrapping_mul(u32::MAX / first_lanes);
         }
         // Any member makes a true cut, so the spare lanes may repeat one.
         let filler = self.levels[0];
-        self.levels[count..count + PIVOTS].fill(filler);
+        self.levels[count..count + PIVOTS * batches].fill(filler);
 
         let border = self.border;
         let (first_pivot, pivots) = if 2 * border <= count {
@@ -99,13 +114,17 @@ impl Pairwise {
         } else {
             (border, count - border)
         };
-        let gains = &mut self.gains[..pivots.div_ceil(PIVOTS)];
+        let gains = &mut self.gains[..pivots.div_ceil(PIVOTS * batches)];
         let mut highest = i32x4::ZERO;
-        for (gains, pivots) in gains
-            .iter_mut()
-            .zip(self.levels[first_pivot..].as_chunks::<PIVOTS>().0)
-        {
-            let pivots = cast(*pivots);
+        for (gains, pivots) in gains.iter_mut().zip(
+            self.levels[first_pivot..]
+                .as_chunks::<PIVOTS>()
+                .0
+                .chunks_exact(batches),
+        ) {
+            let pivots = cast((0..batches).fold(u32x4::ZERO, |vector, batch| {
+                vector | u32x4::from(pivots[batch]) & u32x4::splat(first_lanes << (8 * N * batch))
+            }));
             let first = draws_beyond(pivots, &self.levels[..border], &self.draws[..border]);
             let second = draws_beyond(
                 pivots,
@@ -123,15 +142,22 @@ impl Pairwise {
 
         let gain = highest.reduce_max();
         gains.iter().enumerate().find_map(|(vector, gains)| {
-            let hits = gains.as_flattened().iter().enumerate();
-            let hits = hits.fold(0, |hits, (i, g)| {
-                hits | g.simd_eq(i32x4::splat(gain)).to_bitmask() << (PIVOTS * i)
+            // A bit for each batch, then side, then feature, then pivot.
+            let hits = (0..2 * LANES).fold(0, |hits, i| {
+                let (batch, side, lane) = (i / (2 * N), i / N % 2, i % N);
+                hits | gains[side][N * batch + lane]
+                    .simd_eq(i32x4::splat(gain))
+                    .to_bitmask()
+                    << (PIVOTS * i)
             });
             (hits != 0).then(|| {
-                let hit = hits.trailing_zeros() as usize;
-                let (side, lane, pivot) =
-                    (hit / (PIVOTS * LANES), hit / PIVOTS % LANES, hit % PIVOTS);
-                let levels = self.levels[first_pivot + PIVOTS * vector + pivot] ^ SIGN_FLIP;
+                let (i, pivot) = (
+                    hits.trailing_zeros() as usize / PIVOTS,
+                    hits.trailing_zeros() as usize % PIVOTS,
+                );
+                let (batch, side, lane) = (i / (2 * N), i / N % 2, i % N);
+                let levels = self.levels[first_pivot + PIVOTS * (batches * vector + batch) + pivot]
+                    ^ SIGN_FLIP;
                 let level = (levels >> (8 * lane) & 0xff) as u16;
                 Cut {
                     gain,
