@@ -71,7 +71,7 @@ impl Client {
     /// Starts the table worker at once, so that it is ready before a file is chosen.
     pub fn start() -> Rc<Self> {
         let client = Rc::new(Self::default());
-        client.table_worker();
+        client.tell(Command::WarmUp);
         client
     }
 
@@ -230,7 +230,9 @@ impl Client {
         // Rust aborts without a panic when memory runs out.
         let on_error = EventListener::new_with_options(&worker, "error", options, move |event| {
             event.prevent_default();
-            client.mourn(role, "most likely for lack of memory. Close other tabs or use fewer columns, then try again.");
+            let cause = "most likely for lack of memory. Close other tabs or use fewer columns, \
+                         then try again.";
+            client.mourn(role, cause);
         });
         Running {
             worker,

@@ -29,6 +29,8 @@ pub struct Call {
 /// Each command names the type of its answer.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Command {
+    /// `()`
+    WarmUp,
     /// `Result<Overview, ReadError>`. A failure leaves the previous table in place.
     Load(Inputs, ReadOptions),
     /// [`Window`]

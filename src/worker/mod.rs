@@ -15,6 +15,7 @@ mod recording_views;
 mod result_views;
 mod session;
 mod table_views;
+mod warm_up;
 mod wire;
 
 use std::panic;

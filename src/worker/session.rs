@@ -16,6 +16,7 @@ use super::recordings::{Choices, Given};
 use super::result_views::{Kept, finish, open_saved, parse_saved};
 use super::table_views::TableViews;
 use super::tell_page;
+use super::warm_up::warm_up;
 use super::wire::to_js;
 use crate::analysis::saved::Fingerprint;
 use crate::analysis::{self, Request};
@@ -54,6 +55,10 @@ impl Session {
     /// `None` if the answer comes later.
     fn obey(&mut self, id: u32, command: Command) -> Result<Option<JsValue>, String> {
         Ok(Some(match command {
+            Command::WarmUp => {
+                warm_up();
+                JsValue::UNDEFINED
+            }
             Command::Load(inputs, options) => to_js(&self.load(&inputs, &options)),
             Command::Window { rows, columns } => to_js(&self.table()?.window(rows, columns)),
             Command::Locate(search) => to_js(&self.table()?.locate(&search)),

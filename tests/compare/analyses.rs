@@ -1,3 +1,4 @@
+use cohortdiff::analysis::Findings;
 use cohortdiff::analysis::compare::{PublishedSearch, Settings, Test};
 use cohortdiff::report::{document_of, html, text};
 use cohortdiff::simulate::groups::{Difference, Size, cohort};
@@ -247,6 +248,31 @@ fn the_size_study_shrinks_the_larger_group() {
             .iter()
             .all(|step| [step.tsauc, step.mmd, step.bonferroni, step.bh] == [12; 4])
     );
+}
+
+#[test]
+fn a_long_table_shows_features_that_only_go_together_differently() {
+    let size = Size {
+        cases: 300,
+        controls: 300,
+        features: 6,
+    };
+    let table = cohort(
+        &mut stream(1, "long", 0),
+        size,
+        0.0,
+        Difference::Link { share: 0.9 },
+    );
+    let analysis = analyse(&csv_of(&table, Vec::new()), &request(quick())).unwrap();
+    let report = html::render(&document_of(&analysis.record, None));
+    assert!(report.contains("from 200 rows drawn without replacement"));
+    assert!(report.contains("at most 64 ranked levels"));
+    let Findings::Compare(found) = analysis.record.results.findings else {
+        unreachable!()
+    };
+    assert!(found.groups_differ());
+    // The best possible AUC is 0.83, that of the two normal laws' likelihood ratio.
+    assert!((0.72..0.87).contains(&found.tsauc.unwrap().auc));
 }
 
 #[test]

@@ -3,6 +3,7 @@ use cohortdiff::simulate::groups::{Difference, Size, cohort};
 use cohortdiff::stats::design::Design;
 use cohortdiff::stats::random::stream;
 use cohortdiff::tsauc::calibration::{checkpoints, combine, p_value};
+use cohortdiff::tsauc::{Grid, Learner};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -18,6 +19,26 @@ fn noise(table: u64) -> String {
         &cohort(&mut stream(1, "noise", table), size, 0.3, Difference::None),
         Vec::new(),
     )
+}
+
+#[test]
+fn the_search_is_cut_short_only_where_trees_are_costly() {
+    let grids = |cases, controls, features| {
+        let size = Size {
+            cases,
+            controls,
+            features,
+        };
+        let table = cohort(&mut stream(1, "grids", 0), size, 0.0, Difference::None);
+        let learner = Learner::new(&table.matrix, &Design::independent(cases + controls));
+        [Grid::new, Grid::unbounded].map(|grid| grid(&learner, &table.is_case))
+    };
+    let [default, unbounded] = grids(11, 27, 3051);
+    assert_eq!(default, unbounded);
+    assert_eq!(grids(50, 50, 3000)[0].features_per_split, [1, 54, 1500]);
+    let [long, _] = grids(2500, 2500, 50);
+    assert_eq!(long.features_per_split, [1, 7, 30]);
+    assert_eq!(long.leaf_sizes, [52, 166, 416, 833, 1332]);
 }
 
 #[test]

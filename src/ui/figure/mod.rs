@@ -30,7 +30,6 @@ const PRINT_DPI: f64 = 300.0;
 /// Labels do not fit in less; a narrower screen shrinks the drawing instead.
 const MIN_WIDTH: u32 = 420;
 const RESIZE_DELAY: Duration = Duration::from_millis(150);
-const FRAME: Duration = Duration::from_millis(17);
 
 /// Figures take turns, or the browser would lay out and rasterise them all in one long task.
 static TURN: Mutex<()> = Mutex::new(());
@@ -68,7 +67,7 @@ fn fit(canvas: &HtmlCanvasElement, plot: &Plot) -> (u32, u32) {
 
 async fn draw_in_turn(canvas: &HtmlCanvasElement, plot: &Plot) -> Result<(), String> {
     let _turn = TURN.lock().await;
-    sleep(FRAME).await;
+    sleep(Duration::ZERO).await;
     // plotters draws on whole pixels, so even a plain screen gains from twice as many.
     let scale = window().device_pixel_ratio().max(2.0);
     paint(canvas, plot, fit(canvas, plot), scale).await
