@@ -133,12 +133,12 @@ impl Bootstrap {
         self.cut_to(|_| limit as u64)
     }
 
-    /// Draws half of each group, or `limit` if that is fewer, and nobody twice. Half of the subjects
-    /// teach a tree as much as a bootstrap sample does (Buja and Stuetzle, 2006).
-    pub fn subsample(self, limit: usize) -> Self {
+    /// Draws one in `parts` of each group, and nobody twice. A half teaches a tree as much as a
+    /// bootstrap sample does (Buja and Stuetzle, 2006).
+    pub fn subsample(self, parts: u64) -> Self {
         Self {
             with_replacement: false,
-            ..self.cut_to(|group| (group / 2).clamp(1, limit as u64))
+            ..self.cut_to(|group| (group / parts).max(1))
         }
     }
 

@@ -9,14 +9,17 @@ use crate::stats::random::Rng;
 
 /// Up to this many subjects, every tree has a full bootstrap sample and exact ranks.
 const SHORT: usize = 256;
+/// Past this many, the savings are larger.
+const LONG: usize = 2000;
 
-/// The levels of a long table's features. Fewer would miss differences in the tails.
-const COARSE_LEVELS: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Trees {
     Bootstrapped,
-    Subsampled,
+    /// On one in `parts` of each group, with features of at most `levels` levels.
+    Subsampled {
+        parts: u64,
+        levels: usize,
+    },
     AsPublished,
 }
 
@@ -39,13 +42,17 @@ impl Learner {
     /// `centred` has been through [`Design::centred`]. On a long table the trees learn from
     /// smaller samples and coarser ranks, which leaves the permutation test exact.
     pub fn new(centred: &Array2<f64>, design: &Design) -> Self {
-        if centred.ncols() <= SHORT {
-            return Self::unbounded(centred, design);
-        }
+        // Fewer levels would miss differences in the tails, and smaller samples would miss those
+        // in how features go together.
+        let (parts, levels) = match centred.ncols() {
+            ..=SHORT => return Self::unbounded(centred, design),
+            ..=LONG => (2, 128),
+            _ => (3, 64),
+        };
         Self {
-            ranked: Ranked::coarse(centred, COARSE_LEVELS),
+            ranked: Ranked::coarse(centred, levels),
             design: design.clone(),
-            trees: Trees::Subsampled,
+            trees: Trees::Subsampled { parts, levels },
         }
     }
 
@@ -76,7 +83,10 @@ impl Learner {
 
     /// The most levels of a feature, if the table is long enough for the savings.
     pub fn coarse_levels(&self) -> Option<usize> {
-        (self.trees == Trees::Subsampled).then_some(COARSE_LEVELS)
+        match self.trees {
+            Trees::Subsampled { levels, .. } => Some(levels),
+            Trees::Bootstrapped | Trees::AsPublished => None,
+        }
     }
 
     /// The size of each tree's sample, which no permutation of the labels changes.
@@ -116,7 +126,7 @@ impl Learner {
                 min_leaf: setting.leaf_size,
                 ..forest
             },
-            Trees::Bootstrapped | Trees::Subsampled => Forest {
+            Trees::Bootstrapped | Trees::Subsampled { .. } => Forest {
                 node_size: setting.leaf_size,
                 ..forest
             },
@@ -128,8 +138,7 @@ impl Learner {
         match self.trees {
             Trees::AsPublished => Bootstrap::plain(is_case.len()),
             Trees::Bootstrapped => within_groups(),
-            // With smaller samples than these, the trees miss differences in how features go together.
-            Trees::Subsampled => within_groups().subsample((is_case.len() / 6).max(100)),
+            Trees::Subsampled { parts, .. } => within_groups().subsample(parts),
         }
     }
 }

@@ -265,8 +265,8 @@ fn a_long_table_shows_features_that_only_go_together_differently() {
     );
     let analysis = analyse(&csv_of(&table, Vec::new()), &request(quick())).unwrap();
     let report = html::render(&document_of(&analysis.record, None));
-    assert!(report.contains("from 200 rows drawn without replacement"));
-    assert!(report.contains("at most 64 ranked levels"));
+    assert!(report.contains("from 300 rows drawn without replacement"));
+    assert!(report.contains("at most 128 ranked levels"));
     let Findings::Compare(found) = analysis.record.results.findings else {
         unreachable!()
     };

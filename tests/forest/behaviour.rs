@@ -80,20 +80,20 @@ fn a_bounded_sample_spares_the_rare_group() {
 #[test]
 fn a_subsample_draws_nobody_twice_and_leaves_everybody_out_at_times() {
     let is_case: Vec<_> = (0..500).map(|i| i < 21).collect();
-    let bootstrap = Bootstrap::within_groups(&Design::independent(500), &is_case).subsample(50);
-    assert_eq!(bootstrap.draws(), 10 + 50);
+    let bootstrap = Bootstrap::within_groups(&Design::independent(500), &is_case).subsample(2);
+    assert_eq!(bootstrap.draws(), 10 + 239);
     let (mut trees, mut drawn) = (0, [0; 500]);
     each_sample(&bootstrap, &is_case, |counts| {
         assert!(counts.iter().all(|&count| count <= 1));
         assert_eq!(counts[..21].iter().sum::<u32>(), 10);
-        assert_eq!(counts[21..].iter().sum::<u32>(), 50);
+        assert_eq!(counts[21..].iter().sum::<u32>(), 239);
         trees += 1;
         drawn
             .iter_mut()
             .zip(counts)
             .for_each(|(all, count)| *all += count);
     });
-    assert!(drawn[..21].iter().all(|&times| 0 < times && times < trees));
+    assert!(drawn.iter().all(|&times| 0 < times && times < trees));
 }
 
 #[test]

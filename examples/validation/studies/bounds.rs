@@ -51,7 +51,7 @@ pub fn run(tables: usize) {
         &[
             ("two features +0.3", shift(2, 0.3)),
             ("ten features x 1.15", spread(1.15)),
-            ("two features correlate 0.86", link(0.8)),
+            ("two features correlate 0.93", link(0.9)),
         ],
     );
     compare(
