@@ -7,7 +7,7 @@ use super::sheet::Sheet;
 use super::{LengthUnit, Mapping, Signal, TimeUnit};
 use crate::posture::{Point, Sample};
 use crate::stats::ranks::sorted;
-use crate::stats::summary::quantile;
+use crate::stats::summary::median;
 use crate::table::{Source, present};
 
 /// Half the distance between a Wii board's cells, across and along, in centimetres.
@@ -312,15 +312,5 @@ fn unit_of(stamps: &[f64]) -> Option<TimeUnit> {
         ..0.25 => Some(TimeUnit::S),
         ..250.0 => Some(TimeUnit::Ms),
         _ => Some(TimeUnit::Us),
-    }
-}
-
-/// NaN if there is no value.
-pub fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let sorted = sorted(&values.collect::<Vec<_>>());
-    if sorted.is_empty() {
-        f64::NAN
-    } else {
-        quantile(&sorted, 0.5)
     }
 }

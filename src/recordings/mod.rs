@@ -10,11 +10,10 @@ mod options;
 mod sheet;
 mod subject_table;
 
-pub use crate::study::sets_of;
 pub use archive::{Entry, Packed, check_given, entries, is_archive, shorten_names};
 pub use label::Label;
 pub use labelling::{Labelling, Labels, label};
-pub use layout::{Layout, Recording, median, read};
+pub use layout::{Layout, Recording, read};
 pub use names::{CLOSED, OPEN, eyes};
 pub use options::*;
 pub use subject_table::lists_any;

@@ -1,5 +1,7 @@
 //! Means, spreads, quantiles and correlation.
 
+use super::ranks::sorted;
+
 /// Exact for constant values, which therefore have a variance of exactly 0. NaN if empty.
 pub fn mean(values: &[f64]) -> f64 {
     let origin = values.first().copied().unwrap_or(f64::NAN);
@@ -35,6 +37,23 @@ pub fn quantile(sorted: &[f64], probability: f64) -> f64 {
 /// The lower quartile, median and upper quartile of values that are sorted and not empty.
 pub fn quartiles(sorted: &[f64]) -> [f64; 3] {
     [0.25, 0.5, 0.75].map(|probability| quantile(sorted, probability))
+}
+
+/// NaN if there is no value.
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let sorted = sorted(&values.collect::<Vec<_>>());
+    if sorted.is_empty() {
+        f64::NAN
+    } else {
+        quantile(&sorted, 0.5)
+    }
+}
+
+/// The smallest and the largest value; infinite if there is none.
+pub fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
+        (low.min(value), high.max(value))
+    })
 }
 
 /// Pearson's correlation; `None` if either side is constant.

@@ -5,9 +5,8 @@ use super::subjects::could_identify;
 use crate::phrases::quoted;
 use crate::stats::design::{Design, DesignKind};
 use crate::stats::ranks::order;
-use crate::table::{
-    Column, Kind, distinct, extremes, few_distinct, has_word, identifies, present, words,
-};
+use crate::stats::summary::extremes;
+use crate::table::{Column, Kind, distinct, few_distinct, has_word, identifies, present, words};
 
 /// Each level becomes a column of the matrix.
 const MAX_CODED_LEVELS: usize = 200;

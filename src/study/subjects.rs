@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use super::sets::{grouped, is_constant};
 use super::target::Target;
 use super::timeline::visit_order;
-use crate::table::{Column, Identifies, Kind, Table, extremes, has_word, identifies, present};
+use crate::stats::summary::extremes;
+use crate::table::{Column, Identifies, Kind, Table, has_word, identifies, present};
 
 /// In a wide table, only these leading numeric columns could be identifiers without saying so.
 const LEADING_COLUMNS: usize = 30;

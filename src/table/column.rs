@@ -84,10 +84,3 @@ pub fn distinct(values: &[f64]) -> Vec<f64> {
     sorted.dedup();
     sorted
 }
-
-/// The smallest and the largest value; infinite if there is none.
-pub fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
-        (low.min(value), high.max(value))
-    })
-}

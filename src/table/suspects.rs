@@ -1,7 +1,8 @@
 //! Values and rows that were read as written, but are probably slips.
 
-use super::{Column, extremes, few_distinct, identifies, present};
+use super::{Column, few_distinct, identifies, present};
 use crate::stats::ranks::order;
+use crate::stats::summary::extremes;
 
 /// Values such as 999 or -9 that lie far from all the others.
 pub(super) fn likely_codes(values: &[f64]) -> Vec<f64> {

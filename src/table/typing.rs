@@ -7,9 +7,10 @@ use super::names::{natural_order, tidy};
 use super::numbers::{bare_number, bound, either_mark, split_unit};
 use super::suspects::{likely_codes, lone_value};
 use super::{
-    Bound, Cell, Column, DecimalMark, Kind, chronology, extremes, few_distinct, folded, identifies,
+    Bound, Cell, Column, DecimalMark, Kind, chronology, few_distinct, folded, identifies,
     is_missing, parse_number, present, words,
 };
+use crate::stats::summary::extremes;
 
 /// With more levels than this, text is not a category.
 const MAX_LEVELS: usize = 30;

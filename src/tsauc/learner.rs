@@ -42,13 +42,13 @@ impl Learner {
     /// `centred` has been through [`Design::centred`]. On a long table the trees learn from
     /// smaller samples and coarser ranks, which leaves the permutation test exact.
     pub fn new(centred: &Array2<f64>, design: &Design) -> Self {
+        let subjects = centred.ncols();
+        if subjects <= SHORT {
+            return Self::unbounded(centred, design);
+        }
         // Fewer levels would miss differences in the tails, and smaller samples would miss those
         // in how features go together.
-        let (parts, levels) = match centred.ncols() {
-            ..=SHORT => return Self::unbounded(centred, design),
-            ..=LONG => (2, 128),
-            _ => (3, 64),
-        };
+        let (parts, levels) = if subjects <= LONG { (2, 128) } else { (3, 64) };
         Self {
             ranked: Ranked::coarse(centred, levels),
             design: design.clone(),

@@ -15,6 +15,7 @@ use crate::report::format::number;
 use crate::report::sway as wording;
 use crate::simulate::sway::Cohort;
 use crate::stats::random::DEFAULT_SEED;
+use crate::study::sets_of;
 use crate::table::Source;
 
 /// A menu is no place for more.
@@ -63,7 +64,7 @@ impl RecordingViews {
         let could_be_recording = |&file: &usize| {
             study.files[file].fate != Fate::SubjectTable && !results[file].columns.is_empty()
         };
-        let alike = recordings::sets_of((0..results.len()).filter(could_be_recording), |file| {
+        let alike = sets_of((0..results.len()).filter(could_be_recording), |file| {
             &results[file].columns
         });
         let typical = alike

@@ -6,9 +6,10 @@ use super::flags::SIMILAR_DURATION;
 use super::rows::{Fate, FeatureTable, Rows, Shape};
 use super::{Flag, Measured, Measurement};
 use crate::phrases::{counted, quoted, some_of};
-use crate::recordings::{self, Label, Labelling, Labels, Layout, median};
+use crate::recordings::{self, Label, Labelling, Labels, Layout};
+use crate::stats::summary::{extremes, median};
 use crate::study::sets_of;
-use crate::table::{self, ReadOptions, Table, extremes, position_of};
+use crate::table::{self, ReadOptions, Table, position_of};
 
 /// A subject table is looked for among this many of the files that are not recordings.
 const MOST_CANDIDATES: usize = 20;
