@@ -4,11 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::try_join_all;
 use gloo_events::EventListener;
 use js_sys::{Date, Uint8Array};
 use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{MessageEvent, MessagePort};
 
 use super::compute::Order;
@@ -109,8 +111,8 @@ impl WorkerPool {
         }
     }
 
-    /// As many lanes as the tasks can occupy and memory allows, each holding the job.
-    fn lanes_for<J: Job>(&self, shared: &Shared<J>, tasks: usize) -> Result<&[Lane], Stopped> {
+    /// How many lanes the tasks can occupy and memory allows. Each of them is given the job.
+    fn lanes_for<J: Job>(&self, shared: &Shared<J>, tasks: usize) -> Result<usize, Stopped> {
         let mut encoded = None;
         let size = self.lanes[0]
             .size_of_held(shared.id)
@@ -123,7 +125,7 @@ impl WorkerPool {
                 lane.hold(shared.id, J::NAME, job)?;
             }
         }
-        Ok(lanes)
+        Ok(lanes.len())
     }
 
     fn report(&self, step: &Step, share: f64) {
@@ -138,13 +140,13 @@ impl WorkerPool {
     }
 
     async fn deal(
-        &self,
-        step: &Step,
-        lanes: &[Lane],
+        self: Rc<Self>,
+        step: Step,
+        lanes: usize,
         id: u32,
         tasks: Vec<Uint8Array>,
     ) -> Result<Vec<Uint8Array>, Stopped> {
-        let total = tasks.len();
+        let (step, lanes, total) = (&step, &self.lanes[..lanes], tasks.len());
         let queue = RefCell::new(tasks.into_iter().enumerate());
         let outputs = RefCell::new(Vec::with_capacity(total));
         self.report(step, 0.0);
@@ -169,7 +171,7 @@ impl WorkerPool {
     }
 }
 
-impl Pool for WorkerPool {
+impl Pool for Rc<WorkerPool> {
     async fn run<J: Job>(
         &self,
         step: Step,
@@ -178,7 +180,12 @@ impl Pool for WorkerPool {
     ) -> Result<Vec<J::Output>, Stopped> {
         let lanes = self.lanes_for(shared, tasks.len())?;
         let tasks = tasks.iter().map(encode).collect();
-        let outputs = self.deal(&step, lanes, shared.id, tasks).await?;
-        Ok(outputs.iter().map(decode).collect())
+        // Dealing is a task of its own. If each answer woke the whole analysis, the browser would
+        // take its long functions for hot ones, and spend the workers' cores on optimising them.
+        let (dealing, outputs) = Rc::clone(self)
+            .deal(step, lanes, shared.id, tasks)
+            .remote_handle();
+        spawn_local(dealing);
+        Ok(outputs.await?.iter().map(decode).collect())
     }
 }

@@ -172,10 +172,10 @@ impl Session {
     }
 
     /// Starts work that [`Command::Cancel`] can drop.
-    fn spawn(&mut self, ports: &Array, work: impl AsyncFnOnce(WorkerPool) + 'static) {
+    fn spawn(&mut self, ports: &Array, work: impl AsyncFnOnce(Rc<WorkerPool>) + 'static) {
         let ports = ports.iter().map(JsCast::unchecked_into);
         let pool = WorkerPool::new(ports, |progress| tell_page(&Event::Progress(progress)));
-        let (run, handle) = abortable(work(pool));
+        let (run, handle) = abortable(work(Rc::new(pool)));
         self.run = Some(handle);
         spawn_local(async { run.await.unwrap_or_default() });
     }

@@ -13,8 +13,8 @@ use crate::tsauc::max_t::MaxT;
 use crate::tsauc::mmd::{self, Kernel, Sums};
 use crate::tsauc::{Grid, Learner, Surface};
 
-/// Trees times subjects in one task: a few hundredths of a second.
-const TASK_WORK: usize = 600_000;
+/// Trees times subjects in one task: a hundredth or two of a second.
+const TASK_WORK: usize = 400_000;
 
 /// The most labels that one task of the kernel test holds at once.
 const MOST_LABELS: usize = 4_000_000;
