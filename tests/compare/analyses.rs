@@ -3,9 +3,10 @@ use cohortdiff::analysis::compare::{PublishedSearch, Settings, Test};
 use cohortdiff::report::{document_of, html, text};
 use cohortdiff::simulate::groups::{Difference, Size, cohort};
 use cohortdiff::simulate::{Example, PLANTED};
-use cohortdiff::stats::design::DesignKind;
+use cohortdiff::stats::design::{Design, DesignKind};
 use cohortdiff::stats::distributions::normal_quantile;
 use cohortdiff::stats::random::{below, normal, stream};
+use cohortdiff::tsauc::{Grid, Learner};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -271,8 +272,13 @@ fn a_long_table_shows_features_that_only_go_together_differently() {
         unreachable!()
     };
     assert!(found.groups_differ());
-    // The best possible AUC is 0.83, that of the two normal laws' likelihood ratio.
-    assert!((0.72..0.87).contains(&found.tsauc.unwrap().auc));
+    let whole = Learner::unbounded(&table.matrix, &Design::independent(600));
+    let (_, unbounded) = Grid::unbounded(&whole, &table.is_case)
+        .search(&whole, &table.is_case, 1)
+        .best();
+    // The AUC of 300 + 300 patients has a standard error of about 0.02.
+    let bounded = found.tsauc.unwrap().test.statistic;
+    assert!((bounded - unbounded).abs() < 0.02, "{bounded} {unbounded}");
 }
 
 #[test]

@@ -1,5 +1,4 @@
-use cohortdiff::analysis::VERSION;
-use cohortdiff::analysis::saved::{Fingerprint, OpenError, Saved};
+use cohortdiff::analysis::saved::{Agreement, Fingerprint, OpenError, Saved};
 use cohortdiff::report::{document_of, html};
 use serde_json::Value;
 #[cfg(target_arch = "wasm32")]
@@ -8,6 +7,9 @@ use wasm_bindgen_test::wasm_bindgen_test as test;
 use crate::{analyse, source};
 
 const TABLE: &str = include_str!("../fixtures/saved/table.csv");
+const LONG_TABLE: &str = include_str!("../fixtures/saved/long.csv");
+const LONG_BY_0_1: &str = include_str!("../fixtures/saved/format-1-long-0.1.0.json");
+const LONG_BY_0_2: &str = include_str!("../fixtures/saved/format-1-long-0.2.0.json");
 const FORMAT_1: [&str; 3] = [
     include_str!("../fixtures/saved/format-1-compare.json"),
     include_str!("../fixtures/saved/format-1-strata.json"),
@@ -31,9 +33,15 @@ fn holds_all_of(now: &Value, then: &Value) -> bool {
     }
 }
 
+fn repeat(saved: &str, table: &str) -> Agreement {
+    let saved = Saved::open(saved.as_bytes()).unwrap();
+    let repeated = analyse(table, &saved.record.request).unwrap().record;
+    saved.agreement(&repeated, &Fingerprint::of(&source(table), None))
+}
+
 #[test]
 fn format_1_opens_whole() {
-    for text in FORMAT_1 {
+    for text in FORMAT_1.into_iter().chain([LONG_BY_0_1, LONG_BY_0_2]) {
         let saved = Saved::open(text.as_bytes()).unwrap();
         assert!(holds_all_of(
             &serde_json::from_str(&saved.to_json()).unwrap(),
@@ -44,24 +52,26 @@ fn format_1_opens_whole() {
 }
 
 #[test]
-fn the_version_that_saved_an_analysis_repeats_it_exactly_on_every_platform() {
+fn saved_analyses_repeat_exactly_on_every_platform() {
     for text in FORMAT_1 {
-        let saved = Saved::open(text.as_bytes()).unwrap();
-        let repeated = analyse(TABLE, &saved.record.request).unwrap().record;
-        let agreement = saved.agreement(&repeated, &Fingerprint::of(&source(TABLE), None));
-        assert!(agreement.same_data);
-        assert!(agreement.same_results || saved.record.program_version != VERSION);
+        assert!(repeat(text, TABLE).is_exact());
     }
+    assert!(repeat(LONG_BY_0_2, LONG_TABLE).is_exact());
+}
+
+#[test]
+fn an_older_versions_result_keeps_its_own_methods() {
+    let saved = Saved::open(LONG_BY_0_1.as_bytes()).unwrap();
+    let report = html::render(&document_of(&saved.record, None));
+    assert!(report.contains("247 draws, with features cut into at most 256 ranked levels"));
+    let agreement = repeat(LONG_BY_0_1, LONG_TABLE);
+    assert!(agreement.same_data && agreement.message.contains("saved by version 0.1.0"));
 }
 
 #[test]
 fn changed_data_are_noticed() {
-    let saved = Saved::open(FORMAT_1[1].as_bytes()).unwrap();
     let without_last_row = TABLE.trim_end().rsplit_once('\n').unwrap().0;
-    let repeated = analyse(without_last_row, &saved.record.request)
-        .unwrap()
-        .record;
-    let agreement = saved.agreement(&repeated, &Fingerprint::of(&source(without_last_row), None));
+    let agreement = repeat(FORMAT_1[1], without_last_row);
     assert!(
         !agreement.same_data
             && !agreement.same_results

@@ -88,6 +88,8 @@ impl Job for Statistics {
 
 impl Statistics {
     /// `centred` has been through [`Design::centred`].
+    // Inlined, its loops would have the browser optimise the whole comparison's long function.
+    #[inline(never)]
     pub fn new(
         centred: &Array2<f64>,
         design: &Design,
@@ -193,6 +195,7 @@ impl Draws {
         Ok(())
     }
 
+    #[inline(never)]
     pub fn of(&self, test: Test) -> Vec<f64> {
         match test {
             Test::Tsauc => self.tsauc.clone(),
