@@ -22,18 +22,23 @@ function example(design) {
 const FALLERS = { name: "123 x 17", command: "compare", file: () => example("fallers"), column: "Group" };
 /** @type {Case} */
 const GENES = { name: "60 x 1,600", command: "rank", file: () => example("genes"), column: "Response" };
+/** @type {Case} */
+const MIDDLING = { name: "569 x 30", command: "compare", file: () => table(569, 30, { cases: 212 }) };
 /** @type {Case[]} */
 const CASES = [
   FALLERS,
-  { name: "569 x 30", command: "compare", file: () => table(569, 30, { cases: 212 }) },
+  MIDDLING,
   { name: "38 x 3,051", command: "compare", file: () => table(38, 3051, { cases: 11 }) },
   { name: "5,000 x 50", command: "compare", file: () => table(5000, 50) },
   { name: "123 x 20, messy", command: "compare", file: () => table(123, 20, { messy: true }) },
   { name: "1,230 x 20, messy", command: "compare", file: () => table(1230, 20, { messy: true }) },
+  { name: "150 x 2,000", command: "compare", file: () => table(150, 2000) },
   GENES,
   { name: "37 x 6,810", command: "rank", file: () => table(37, 6810, { cases: 13 }) },
   { name: "200 x 20,000", command: "rank", file: () => table(200, 20000) },
   { name: "90 x 700, messy", command: "rank", file: () => table(90, 700, { messy: true }) },
+  { name: "80 x 2,000, a measured outcome", command: "rank", file: () => table(80, 2000), column: "x1" },
+  { name: "5,000 x 50", command: "rank", file: () => table(5000, 50) },
 ];
 
 /** @param {Case} analysis @param {string} path @param {number} [workers] */
@@ -90,7 +95,7 @@ export async function peerAnalyses() {
 
 export async function workers() {
   header("Two workers against one", ["Analysis", "One, s", "Two, s", "Ratio"]);
-  for (const analysis of [FALLERS, GENES]) {
+  for (const analysis of [FALLERS, MIDDLING, GENES]) {
     const [one, two] = [await medianInPage(analysis, 1), await medianInPage(analysis, 2)];
     row([`${analysis.command}, ${analysis.name}`, one, two, `${(one / two).toFixed(2)}x`]);
   }

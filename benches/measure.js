@@ -4,6 +4,9 @@
 import { readFileSync } from "node:fs";
 import { App, commandLine, launch } from "../tests/e2e/driver.js";
 
+/** A browser that has just been launched is still busy with itself. */
+const BROWSER_START_MS = 1500;
+
 /** @param {() => unknown} work */
 export async function seconds(work) {
   const start = performance.now();
@@ -45,6 +48,7 @@ export async function inPage(use, workers) {
   const browser = await launch();
   try {
     const app = await App.open(browser, /** @type {object} */ ({ workers, before: WATCH }));
+    await app.page.waitForTimeout(BROWSER_START_MS);
     const result = await use(app);
     /** @type {{freeze: number, stages: {label: string, at: number}[]}} */
     const { freeze, stages } = await app.page.evaluate("watched");
