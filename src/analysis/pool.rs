@@ -59,9 +59,9 @@ impl Step {
     }
 
     /// The stretch of this step between two shares of it.
-    pub fn part(&self, label: &str, from: f64, to: f64) -> Self {
+    pub fn part(&self, from: f64, to: f64) -> Self {
         Self {
-            label: label.into(),
+            label: self.label.clone(),
             from: self.at(from),
             to: self.at(to),
         }

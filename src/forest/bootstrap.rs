@@ -149,13 +149,15 @@ impl Bootstrap {
             *totals.entry(cell.class).or_default() += cell.draws as u64;
         }
         for (class, total) in totals {
-            let limit = limit(total).min(total);
+            let limit = limit(total);
+            if limit >= total {
+                continue;
+            }
             // Rounding the running total shares the draws out evenly among small cells.
             let mut before = 0;
             for cell in self.cells.iter_mut().filter(|cell| cell.class == class) {
                 let after = before + cell.draws as u64;
-                cell.draws =
-                    (after * limit / total.max(1) - before * limit / total.max(1)) as usize;
+                cell.draws = (after * limit / total - before * limit / total) as usize;
                 before = after;
             }
         }

@@ -144,9 +144,9 @@ impl Histogram {
             }
         } else if self.kind == Kind::Binary {
             for (places, member) in places.zip(members) {
+                let (class, draws) = (usize::from(member.is_case()), member.draws() as f32);
                 for (lane, place) in places.into_iter().enumerate() {
-                    bins[at(place, lane) + usize::from(member.is_case()) * LANES] +=
-                        member.draws() as f32;
+                    bins[at(place, lane) + class * LANES] += draws;
                 }
             }
         } else {

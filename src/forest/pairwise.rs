@@ -19,13 +19,15 @@ pub(super) const PIVOTS: usize = 4;
 /// Makes a signed comparison of bytes order them as unsigned.
 const SIGN_FLIP: u32 = 0x8080_8080;
 
+/// Of one vector of pivots: by side (below or above), then feature, with a lane for each pivot.
+type Gains = [[i32x4; LANES]; 2];
+
 pub(super) struct Pairwise {
     /// Each member's draws, in every lane.
     draws: [i8x16; 256],
     /// Each member's four levels. The slack lets the last vector of pivots be loaded whole.
     levels: [u32; 256 + PIVOTS * LANES],
-    /// By vector of pivots, then side (below or above), then feature; a lane for each pivot.
-    gains: [[[i32x4; LANES]; 2]; 256 / PIVOTS],
+    gains: [Gains; 256 / PIVOTS],
     /// Where the second class starts among the members.
     border: usize,
     class_draws: [i16; 2],
@@ -94,36 +96,20 @@ impl Pairwise {
         features: [&[u16]; LANES],
         to_beat: Gain,
     ) -> Option<Cut> {
-        let (count, batches) = (members.len(), LANES / N);
-        let first_lanes = u32::MAX >> (8 * (LANES - N));
-        let subjects = features[0].len();
-        let features: [_; N] = std::array::from_fn(|lane| &features[lane][..subjects]);
-        for (levels, member) in self.levels.iter_mut().zip(members) {
-            let packed = (0..N).fold(0, |packed, lane| {
-                packed | u32::from(features[lane][member.subject()]) << (8 * lane)
-            });
-            *levels = SIGN_FLIP ^ packed.wrapping_mul(u32::MAX / first_lanes);
-        }
-        // Any member makes a true cut, so the spare lanes may repeat one.
-        let filler = self.levels[0];
-        self.levels[count..count + PIVOTS * batches].fill(filler);
-
-        let border = self.border;
+        let (count, border, batches) = (members.len(), self.border, LANES / N);
+        self.gather::<N>(members, features);
         let (first_pivot, pivots) = if 2 * border <= count {
             (0, border)
         } else {
             (border, count - border)
         };
         let gains = &mut self.gains[..pivots.div_ceil(PIVOTS * batches)];
+        let (pivots, _) = self.levels[first_pivot..].as_chunks::<PIVOTS>();
         let mut highest = i32x4::ZERO;
-        for (gains, pivots) in gains.iter_mut().zip(
-            self.levels[first_pivot..]
-                .as_chunks::<PIVOTS>()
-                .0
-                .chunks_exact(batches),
-        ) {
+        for (gains, pivots) in gains.iter_mut().zip(pivots.chunks_exact(batches)) {
             let pivots = cast((0..batches).fold(u32x4::ZERO, |vector, batch| {
-                vector | u32x4::from(pivots[batch]) & u32x4::splat(first_lanes << (8 * N * batch))
+                let own_lanes = u32x4::splat(first_bytes(N) << (8 * N * batch));
+                vector | u32x4::from(pivots[batch]) & own_lanes
             }));
             let first = draws_beyond(pivots, &self.levels[..border], &self.draws[..border]);
             let second = draws_beyond(
@@ -141,32 +127,51 @@ impl Pairwise {
         }
 
         let gain = highest.reduce_max();
-        gains.iter().enumerate().find_map(|(vector, gains)| {
-            // A bit for each batch, then side, then feature, then pivot.
-            let hits = (0..2 * LANES).fold(0, |hits, i| {
-                let (batch, side, lane) = (i / (2 * N), i / N % 2, i % N);
-                hits | gains[side][N * batch + lane]
-                    .simd_eq(i32x4::splat(gain))
-                    .to_bitmask()
-                    << (PIVOTS * i)
-            });
-            (hits != 0).then(|| {
-                let (i, pivot) = (
-                    hits.trailing_zeros() as usize / PIVOTS,
-                    hits.trailing_zeros() as usize % PIVOTS,
-                );
-                let (batch, side, lane) = (i / (2 * N), i / N % 2, i % N);
-                let levels = self.levels[first_pivot + PIVOTS * (batches * vector + batch) + pivot]
-                    ^ SIGN_FLIP;
-                let level = (levels >> (8 * lane) & 0xff) as u16;
-                Cut {
-                    gain,
-                    lane,
-                    level: level + side as u16 - 1,
-                }
-            })
-        })
+        let (pivot, side, lane) = first_with::<N>(gain, gains)?;
+        let levels = self.levels[first_pivot + pivot] ^ SIGN_FLIP;
+        let level = (levels >> (8 * lane) & 0xff) as u16 + side as u16 - 1;
+        Some(Cut { gain, lane, level })
     }
+
+    /// Packs each member's levels of the first `N` features, over and over, into four bytes.
+    #[inline(always)]
+    fn gather<const N: usize>(&mut self, members: &[Member], features: [&[u16]; LANES]) {
+        let subjects = features[0].len();
+        let features: [_; N] = std::array::from_fn(|lane| &features[lane][..subjects]);
+        for (levels, member) in self.levels.iter_mut().zip(members) {
+            let packed = (0..N).fold(0, |packed, lane| {
+                packed | u32::from(features[lane][member.subject()]) << (8 * lane)
+            });
+            *levels = SIGN_FLIP ^ packed.wrapping_mul(u32::MAX / first_bytes(N));
+        }
+        // Any member makes a true cut, so the spare lanes may repeat one.
+        let filler = self.levels[0];
+        self.levels[members.len()..][..PIVOTS * LANES / N].fill(filler);
+    }
+}
+
+const fn first_bytes(count: usize) -> u32 {
+    u32::MAX >> (32 - 8 * count)
+}
+
+/// The pivot, side and feature of the first cut with this `gain`: by batch of pivots, then side,
+/// then feature, then pivot.
+#[inline(always)]
+fn first_with<const N: usize>(gain: Gain, gains: &[Gains]) -> Option<(usize, usize, usize)> {
+    let unfold = |place: usize| (place / (2 * N), place / N % 2, place % N);
+    gains.iter().enumerate().find_map(|(vector, gains)| {
+        let hits = (0..2 * LANES).fold(0, |hits, place| {
+            let (batch, side, lane) = unfold(place);
+            let equal = gains[side][N * batch + lane].simd_eq(i32x4::splat(gain));
+            hits | equal.to_bitmask() << (PIVOTS * place)
+        });
+        (hits != 0).then(|| {
+            let hit = hits.trailing_zeros() as usize;
+            let (batch, side, lane) = unfold(hit / PIVOTS);
+            let batch = vector * LANES / N + batch;
+            (batch * PIVOTS + hit % PIVOTS, side, lane)
+        })
+    })
 }
 
 /// The draws strictly below each pivot, and those strictly above it.

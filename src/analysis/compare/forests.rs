@@ -137,18 +137,14 @@ pub async fn as_published(
             })
             .collect();
         let aucs = pool
-            .run(
-                step.part(&step.label, share(0), share(cells.len())),
-                forests,
-                tasks,
-            )
+            .run(step.part(share(0), share(cells.len())), forests, tasks)
             .await?;
         for ((row, column), auc) in cells.into_iter().zip(aucs.concat()) {
             search.aucs[row][column] = Some(auc);
         }
     }
     let best_setting = search.best_setting();
-    let last = step.part(&step.label, budget as f64 / (budget + 1) as f64, 1.0);
+    let last = step.part(budget as f64 / (budget + 1) as f64, 1.0);
     let scores = star(pool, last, forests, best_setting, grid.trees).await?;
     Ok(Published {
         auc: auc(&scores, is_case, learner.design()),

@@ -238,7 +238,7 @@ pub async fn calibrate(
     let mut next_set = 0;
     for permutations in checkpoints(settings.permutations) {
         let share = |sets: usize| sets as f64 / (settings.permutations + 1) as f64;
-        let step = step.part(&step.label, share(next_set), share(permutations + 1));
+        let step = step.part(share(next_set), share(permutations + 1));
         let wanted = |test| running.contains(&test) || running.contains(&Test::Combined);
         found
             .draws

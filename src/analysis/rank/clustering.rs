@@ -7,7 +7,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::input::Input;
-use super::progress::{Steps, blocks, checkpoint, stretch};
+use super::progress::{Steps, blocks, checkpoint};
 use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
 use crate::armada::clustering::subspaces::{Subspace, generous_count, join_alike, reassign};
 use crate::armada::clustering::{
@@ -94,7 +94,7 @@ async fn hierarchy(
     for block in blocks(0..covariates - 1, covariates.div_ceil(100)) {
         merges.extend(hierarchy.by_ref().take(block.len()));
         let [from, to] = [block.start, block.end].map(|done| done as f64 / covariates as f64);
-        checkpoint(pool, stretch(&steps.merges, from, to)).await?;
+        checkpoint(pool, steps.merges.part(from, to)).await?;
     }
     Ok(merges)
 }
@@ -118,7 +118,7 @@ async fn refine(
         }
         let [from, to] = [round - 1, round].map(|done| done as f64 / MOST_ROUNDS as f64);
         let fitted = pool
-            .run(stretch(step, from, to), &job, clusters.clone())
+            .run(step.part(from, to), &job, clusters.clone())
             .await?;
         let (models, costs): (Vec<_>, Vec<_>) = fitted.into_iter().unzip();
         let (reassigned, moved) = reassign(&clusters, &costs);

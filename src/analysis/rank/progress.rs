@@ -62,7 +62,7 @@ impl Steps {
         let mut done = 0.0;
         let mut steps = times.into_iter().map(|(label, time)| {
             done += time;
-            Step::whole(label).part(label, (done - time) / total, done / total)
+            Step::whole(label).part((done - time) / total, done / total)
         });
         let mut next = || steps.next().expect("a time for each stage");
         Self {
@@ -76,11 +76,6 @@ impl Steps {
             interpretation: next(),
         }
     }
-}
-
-/// The stretch of `step` between two shares of it, under the same label.
-pub(super) fn stretch(step: &Step, from: f64, to: f64) -> Step {
-    step.part(&step.label, from, to)
 }
 
 /// At most `most` consecutive blocks that cover `range`.

@@ -6,7 +6,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::input::Input;
-use super::progress::{Steps, stretch};
+use super::progress::Steps;
 use super::{Screening, Votes};
 use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
 use crate::armada::LEVEL;
@@ -219,9 +219,7 @@ async fn by_interpretation(
             .iter()
             .rev()
             .map(|&size| Grow::Nested(kept[..size].to_vec()));
-        let outputs = pool
-            .run(stretch(step, from, to), job, tasks.collect())
-            .await?;
+        let outputs = pool.run(step.part(from, to), job, tasks.collect()).await?;
         errors.extend(outputs.into_iter().rev().filter_map(|grown| match grown {
             Grown::Nested(errors) => Some(errors),
             _ => None,
