@@ -12,6 +12,9 @@ import { folder, table } from "./tables.js";
 
 /** @typedef {{name: string, command: "compare" | "rank", file: () => string, column?: string}} Case */
 
+/** Nobody chooses a column faster. */
+const CHOOSING_MS = 1000;
+
 /** @param {string} design */
 function example(design) {
   writeFileSync(join(folder, `${design}.csv`), commandLine("simulate", design));
@@ -45,6 +48,7 @@ const CASES = [
 function runInPage({ command, column = "group" }, path, workers) {
   return inPage(async (app) => {
     await app.load(path);
+    await app.page.waitForTimeout(CHOOSING_MS);
     return secondsInPage(app, () => app[command](column).then(() => app.drawn()));
   }, workers);
 }
