@@ -77,24 +77,28 @@ export async function analyses() {
   stages.forEach(row);
 }
 
+/** @param {Case} analysis */
+const readInR = ({ file, column }) => `d <- read.csv("${file()}"); y <- factor(d$${column}); x <- as.matrix(d[-(1:2)])`;
+
 export async function peerAnalyses() {
   header("Against native tools", ["Ours, in the page", "Seconds", "Theirs", "Seconds", "Ratio"]);
   const sets = 30;
   const search = `for (set in 1:${sets}) { z <- sample(y); for (m in c(1, 4, 10)) for (s in c(1, 12, 30, 61, 98))
     ranger(x = x, y = z, probability = TRUE, num.trees = 200, mtry = m, min.node.size = s, num.threads = 2, write.forest = FALSE) }`;
-  const calibration = (1000 / sets) * secondsInR(`library(ranger); ${noiseInR([24, 99, 17])}`, search);
+  const calibration = (1000 / sets) * median([1, 2, 3].map(() => secondsInR(`library(ranger); ${noiseInR([24, 99, 17])}`, search)));
   const comparison = await medianInPage(FALLERS);
   row(["Whole comparison, 123 x 17", comparison, `ranger on 2 threads: 1,000 label sets x 15 settings x 200 trees (${sets} sets, scaled)`, calibration, `${rounded(calibration / comparison)}x`]);
 
-  const genes = `d <- read.csv("${GENES.file()}"); y <- factor(d$Response); x <- as.matrix(d[-(1:2)])`;
-  const importance = secondsInR(`suppressMessages(library(randomForest)); ${genes}`, "for (i in 1:20) randomForest(x, y, ntree = 500, mtry = 533, importance = TRUE)");
+  const importance = secondsInR(`suppressMessages(library(randomForest)); ${readInR(GENES)}`, "for (i in 1:20) randomForest(x, y, ntree = 500, mtry = 533, importance = TRUE)");
   const ranking = await medianInPage(GENES);
   row(["Whole ranking, 60 x 1,600", ranking, "randomForest: its 20 importance forests alone", importance, `${rounded(importance / ranking)}x`]);
 
-  const lasso = secondsInR(`suppressMessages(library(glmnet)); ${genes}`, 'cv.glmnet(x, y, family = "binomial", type.measure = "class")');
-  const { stageSeconds } = await runInPage(GENES, GENES.file(), 1);
+  // A stage is timed only to a tenth of a second, so this table is larger.
+  const larger = { ...GENES, file: () => table(200, 5000), column: "group" };
+  const lasso = secondsInR(`suppressMessages(library(glmnet)); ${readInR(larger)}`, 'cv.glmnet(x, y, family = "binomial", type.measure = "class")');
+  const { stageSeconds } = await runInPage(larger, larger.file(), 1);
   const ours = [...stageSeconds].find(([label]) => /lasso/i.test(label))?.[1] ?? NaN;
-  row(["Its lasso stage, on 1 worker", ours, "glmnet: 10-fold cross-validation", lasso, `${rounded(lasso / ours)}x`]);
+  row(["The lasso stage at 200 x 5,000, on 1 worker", ours, "glmnet: 10-fold cross-validation", lasso, `${rounded(lasso / ours)}x`]);
 }
 
 export async function workers() {

@@ -32,7 +32,7 @@ const WATCH = `window.watched = { freeze: 0, stages: [] };
   new PerformanceObserver((tasks) => {
     for (const task of tasks.getEntries()) watched.freeze = Math.max(watched.freeze, task.duration);
   }).observe({ type: "longtask" });
-  for (const type of ["click", "change"]) addEventListener(type, () => (watched.asked = performance.now()), true);
+  for (const type of ["click", "change"]) addEventListener(type, () => Object.assign(watched, { asked: performance.now(), stages: [] }), true);
   new MutationObserver(() => {
     watched.changed = performance.now();
     const label = document.querySelector("#verdict") ? "" : document.querySelector(".activity span")?.textContent;
