@@ -9,7 +9,7 @@ pub mod sway;
 use serde::{Deserialize, Serialize};
 
 use self::pool::{JobVisitor, Pool};
-use crate::study::{self, Account, GroupChoice, OutcomeChoice, Prepared, Roles, StudyError};
+use crate::study::{self, Account, GroupChoice, OutcomeChoice, Roles, Study, StudyError};
 use crate::table::{ReadOptions, Table};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -98,20 +98,20 @@ pub async fn run(pool: &impl Pool, table: &Table, request: &Request) -> Result<A
     let Request { roles, seed, .. } = request;
     let (results, patients) = match &request.question {
         Question::Compare { groups, settings } => {
-            let prepared = study::prepare_comparison(table, groups, roles, *seed)?;
-            let (found, patients) = compare::run(pool, &prepared, settings, *seed).await?;
+            let study = study::prepare_comparison(table, groups, roles, *seed)?;
+            let (found, patients) = compare::run(pool, &study, settings, *seed).await?;
             let warnings = found.warnings();
             (
-                Results::new(Findings::Compare(found.into()), warnings, prepared),
+                Results::new(Findings::Compare(found.into()), warnings, study),
                 Patients::Compare(patients),
             )
         }
         Question::Rank { outcome, settings } => {
-            let prepared = study::prepare_ranking(table, outcome, roles, *seed)?;
-            let (found, patients) = rank::run(pool, &prepared, settings, *seed).await?;
+            let study = study::prepare_ranking(table, outcome, roles, *seed)?;
+            let (found, patients) = rank::run(pool, &study, settings, *seed).await?;
             let warnings = found.warnings();
             (
-                Results::new(Findings::Rank(found.into()), warnings, prepared),
+                Results::new(Findings::Rank(found.into()), warnings, study),
                 Patients::Rank(patients),
             )
         }
@@ -127,12 +127,12 @@ pub async fn run(pool: &impl Pool, table: &Table, request: &Request) -> Result<A
 }
 
 impl Results {
-    fn new<Y>(findings: Findings, warnings: Vec<String>, prepared: Prepared<Y>) -> Self {
-        let Prepared {
+    fn new(findings: Findings, warnings: Vec<String>, study: Study) -> Self {
+        let Study {
             features,
             mut account,
             ..
-        } = prepared;
+        } = study;
         account.warnings.extend(warnings);
         Self {
             findings,

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::Outcome;
+use super::Fallible;
 use super::output::{check_destinations, make_folder, print, tell, write};
 use super::reading::{Loaded, ReadingArgs};
 use super::roles::RoleArgs;
@@ -53,7 +53,7 @@ pub struct RunArgs {
 }
 
 impl SharedArgs {
-    pub fn run(&self, question: Question) -> Outcome {
+    pub fn run(&self, question: Question) -> Fallible {
         let loaded = self.reading.load()?;
         let request = Request {
             reading: loaded.options.clone(),
@@ -75,11 +75,11 @@ impl SharedArgs {
 
 impl RunArgs {
     /// Refuses a bad name for the report before the work starts.
-    pub fn check(&self, inputs: &[&[u8]]) -> Outcome {
+    pub fn check(&self, inputs: &[&[u8]]) -> Fallible {
         check_destinations(self.report.iter(), inputs)
     }
 
-    pub fn analyse(&self, loaded: &Loaded, request: &Request) -> Outcome<Analysis> {
+    pub fn analyse(&self, loaded: &Loaded, request: &Request) -> Fallible<Analysis> {
         let pool = Threads::new(self.threads)?;
         pollster::block_on(analysis::run(&pool, &loaded.table, request)).map_err(
             |error| match error {
@@ -90,7 +90,7 @@ impl RunArgs {
     }
 
     /// Ends the output with a sentence, which must not spoil JSON.
-    pub fn conclude(&self, sentence: &str) -> Outcome {
+    pub fn conclude(&self, sentence: &str) -> Fallible {
         if self.json {
             tell(sentence);
             return Ok(());
@@ -99,7 +99,7 @@ impl RunArgs {
     }
 
     /// Prints the result before it writes any file, so that a failed write loses nothing.
-    pub fn show(&self, record: &Record, patients: Option<&Patients>, inputs: &[&[u8]]) -> Outcome {
+    pub fn show(&self, record: &Record, patients: Option<&Patients>, inputs: &[&[u8]]) -> Fallible {
         let document = document_of(record, patients);
         match self.json {
             true => print(&(serde_json::to_string_pretty(&record.results)? + "\n"))?,
@@ -115,7 +115,7 @@ impl RunArgs {
     }
 }
 
-fn export(document: &Document, folder: &Path, inputs: &[&[u8]]) -> Outcome {
+fn export(document: &Document, folder: &Path, inputs: &[&[u8]]) -> Fallible {
     let file = |block: &Block| {
         let (name, text) = match block {
             Block::Table(table) => (format!("{}.csv", table.id), report::csv::render(table)),

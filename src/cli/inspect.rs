@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Outcome;
+use super::Fallible;
 use super::output::print;
 use super::reading::ReadingArgs;
 use crate::table::{Column, ColumnSummary, Kind, Table};
@@ -23,7 +23,7 @@ struct Inspection<'a> {
     warnings: Vec<&'a str>,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> Fallible {
     let table = args.reading.load()?.table;
     if args.json {
         let notices = table.reading().notices.iter();

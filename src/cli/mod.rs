@@ -21,7 +21,7 @@ use crate::simulate::Example;
 use crate::stats::random::DEFAULT_SEED;
 use output::{print, tell};
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
 #[derive(Parser)]
 #[command(version, about)]

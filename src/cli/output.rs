@@ -4,10 +4,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::Outcome;
+use super::Fallible;
 
 /// Writes to standard output. A reader that stops early, as `head` does, is no error.
-pub fn print(text: &str) -> Outcome {
+pub fn print(text: &str) -> Fallible {
     match io::stdout().lock().write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
@@ -24,7 +24,7 @@ pub fn tell(line: &str) {
 pub fn check_destinations<'a>(
     paths: impl Iterator<Item = &'a PathBuf>,
     inputs: &[&[u8]],
-) -> Outcome {
+) -> Fallible {
     let mut seen = Vec::new();
     for path in paths {
         let holds = |input: &&[u8]| {
@@ -53,12 +53,12 @@ pub fn check_destinations<'a>(
     Ok(())
 }
 
-pub fn write(path: &Path, text: &str) -> Outcome {
+pub fn write(path: &Path, text: &str) -> Fallible {
     fs::write(path, text)
         .map_err(|error| format!("Cannot write “{}”: {error}.", path.display()).into())
 }
 
-pub fn make_folder(path: &Path) -> Outcome {
+pub fn make_folder(path: &Path) -> Fallible {
     fs::create_dir_all(path)
         .map_err(|error| format!("Cannot make “{}”: {error}.", path.display()).into())
 }

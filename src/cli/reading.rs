@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::Outcome;
+use super::Fallible;
 use super::output::tell;
 use crate::analysis::saved::Fingerprint;
 use crate::table::{
@@ -100,7 +100,7 @@ impl Loaded {
 
 impl ReadingArgs {
     /// Reads the table, and prints its notices on standard error.
-    pub fn load(&self) -> Outcome<Loaded> {
+    pub fn load(&self) -> Fallible<Loaded> {
         load(&self.file, self.flags.join.as_deref(), self.flags.options())
     }
 }
@@ -133,7 +133,7 @@ impl ReadingFlags {
 }
 
 /// Reads a table with the given options, and prints its notices on standard error.
-pub fn load(file: &Path, joined: Option<&Path>, options: ReadOptions) -> Outcome<Loaded> {
+pub fn load(file: &Path, joined: Option<&Path>, options: ReadOptions) -> Fallible<Loaded> {
     let main = source(file)?;
     let joined = joined.map(source).transpose()?;
     let table = table::read(&main, joined.as_ref(), &options)
@@ -152,7 +152,7 @@ pub fn load(file: &Path, joined: Option<&Path>, options: ReadOptions) -> Outcome
     })
 }
 
-fn source(path: &Path) -> Outcome<Source> {
+fn source(path: &Path) -> Fallible<Source> {
     let name = path
         .file_name()
         .unwrap_or(path.as_os_str())

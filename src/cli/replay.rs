@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::analyse::RunArgs;
-use super::{Outcome, reading};
+use super::{Fallible, reading};
 use crate::analysis::saved::Saved;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
     output: RunArgs,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> Fallible {
     let bytes = fs::read(&args.saved)
         .map_err(|error| format!("Cannot open “{}”: {error}.", args.saved.display()))?;
     let saved = Saved::open(&bytes)?;

@@ -10,8 +10,10 @@ use zip::write::SimpleFileOptions;
 
 use super::output::{make_folder, print, tell, write};
 use super::threads::Threads;
-use super::{Outcome, reading};
-use crate::analysis::sway::{self, Design, Fate, Measured, Settings, Shape, Study, Trials};
+use super::{Fallible, reading};
+use crate::analysis::sway::{
+    self, Arrangement, Fate, Measured, Settings, Shape, Tabulation, Trials,
+};
 use crate::posture::{DEFAULT_WINDOW, Processing};
 use crate::recordings::{self, Labelling, LengthUnit, Mapping, Signal, TimeUnit};
 use crate::report::format::printable;
@@ -32,14 +34,14 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     figures: Option<PathBuf>,
     #[command(flatten)]
-    design: DesignFlags,
+    arrangement: ArrangementFlags,
     #[command(flatten)]
     signal: SignalFlags,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "People, conditions and rows (automatic unless given)")]
-struct DesignFlags {
+struct ArrangementFlags {
     /// The subject table, with a row for each file or for each person
     #[arg(long, value_name = "FILE")]
     subjects: Option<PathBuf>,
@@ -173,9 +175,9 @@ impl SignalFlags {
     }
 }
 
-impl DesignFlags {
-    fn design(self) -> Design {
-        Design {
+impl ArrangementFlags {
+    fn arrangement(self) -> Arrangement {
+        Arrangement {
             labelling: Labelling {
                 pattern: self.names,
                 subject: self.subject,
@@ -195,16 +197,16 @@ impl DesignFlags {
     }
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> Fallible {
     let load = |path| reading::load(path, None, ReadOptions::default());
-    let subjects = args.design.subjects.as_deref().map(load).transpose()?;
+    let subjects = args.arrangement.subjects.as_deref().map(load).transpose()?;
     let entries = recordings::entries(sources(&args.files)?)?;
     let pool = Threads::new(args.threads)?;
     let measured = pollster::block_on(sway::measure(&pool, entries, args.signal.settings()))?;
     drop(pool);
     let study = measured.tabulate(
         subjects.as_ref().map(|loaded| &loaded.table),
-        &args.design.design(),
+        &args.arrangement.arrangement(),
     );
     for line in account(&measured, &study) {
         tell(&printable(&line));
@@ -218,7 +220,7 @@ pub fn run(args: Args) -> Outcome {
         .map_or(Ok(()), |folder| draw(&measured, &folder))
 }
 
-fn account(measured: &Measured, study: &Study) -> Vec<String> {
+fn account(measured: &Measured, study: &Tabulation) -> Vec<String> {
     let layouts = study
         .layouts
         .iter()
@@ -249,7 +251,7 @@ fn account(measured: &Measured, study: &Study) -> Vec<String> {
     lines
 }
 
-fn sources(given: &[PathBuf]) -> Outcome<Vec<Source>> {
+fn sources(given: &[PathBuf]) -> Fallible<Vec<Source>> {
     let failed = |path: &Path, error| format!("Cannot open “{}”: {error}.", path.display());
     let (mut files, mut bytes) = (Vec::new(), 0);
     for root in given {
@@ -280,7 +282,7 @@ fn sources(given: &[PathBuf]) -> Outcome<Vec<Source>> {
     files.iter().map(source).collect()
 }
 
-fn draw(measured: &Measured, folder: &Path) -> Outcome {
+fn draw(measured: &Measured, folder: &Path) -> Fallible {
     make_folder(folder)?;
     for figure in (0..measured.entries.len()).flat_map(|file| wording::figures(measured, file)) {
         let path = folder.join(format!("{}.svg", figure.id));
@@ -301,7 +303,7 @@ pub struct SimulateArgs {
     seed: u32,
 }
 
-pub fn simulate(args: &SimulateArgs) -> Outcome {
+pub fn simulate(args: &SimulateArgs) -> Fallible {
     let file = File::create_new(&args.file)
         .map_err(|error| format!("Cannot make “{}”: {error}.", args.file.display()))?;
     let mut zip = ZipWriter::new(BufWriter::new(file));

@@ -40,7 +40,7 @@ pub enum Example {
     Fallers,
     /// The same cohort, with no difference between the groups
     NoDifference,
-    /// 60 patients and 1,600 correlated genes, 160 of which are linked to the response
+    /// 60 patients and 1,600 correlated genes, 160 of which are linked to the outcome
     Genes,
 }
 
@@ -51,7 +51,7 @@ impl Example {
         match self {
             Self::Fallers => "Fallers and non-fallers",
             Self::NoDifference => "Two groups that do not differ",
-            Self::Genes => "Genes and response to treatment",
+            Self::Genes => "Genes and outcome to treatment",
         }
     }
 
@@ -64,7 +64,7 @@ impl Example {
                 "123 simulated patients, 17 measurements of pure chance. Shows what a negative result looks like."
             }
             Self::Genes => {
-                "60 simulated patients, 1,600 correlated genes. The 160 named “linked” truly follow the response."
+                "60 simulated patients, 1,600 correlated genes. The 160 named “linked” truly follow the outcome."
             }
         }
     }
@@ -81,7 +81,7 @@ impl Example {
     pub fn column(self) -> &'static str {
         match self {
             Self::Fallers | Self::NoDifference => "Group",
-            Self::Genes => "Response",
+            Self::Genes => "Outcome",
         }
     }
 

@@ -8,6 +8,7 @@ pub mod corrections;
 pub mod design;
 pub mod distributions;
 pub mod linalg;
+pub mod outcome;
 pub mod parametric;
 pub mod random;
 pub mod rank_tests;

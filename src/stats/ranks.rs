@@ -14,13 +14,9 @@ pub fn order(values: &[f64]) -> Vec<usize> {
     keyed.into_iter().map(|(_, index)| index).collect()
 }
 
-/// A stable sort. Every `sort_by` with a closure of its own adds kilobytes to the page.
-pub fn sort_by_number<T: Clone>(items: &mut Vec<T>, number: impl Fn(&T) -> f64) {
-    let places = order(&items.iter().map(number).collect::<Vec<_>>());
-    *items = places
-        .into_iter()
-        .map(|place| items[place].clone())
-        .collect();
+/// A stable sort. -0 ties with 0.
+pub fn sort_by_number<T>(items: &mut [T], number: impl Fn(&T) -> f64) {
+    items.sort_by(|a, b| (number(a) + 0.0).total_cmp(&(number(b) + 0.0)));
 }
 
 pub fn sorted(values: &[f64]) -> Vec<f64> {

@@ -9,7 +9,7 @@ use ndarray::{Array2, ArrayView2};
 use crate::stats::design::{Design, DesignKind};
 use crate::stats::linalg::{axpy, cholesky_solve, dot, row_products};
 use crate::stats::random::{Rng, below, shuffle, stream};
-use crate::stats::ranks::{NormalScores, order, sort_by_number};
+use crate::stats::ranks::{NormalScores, order};
 use crate::table::present;
 
 const DONORS: usize = 5;
@@ -35,7 +35,7 @@ pub(super) fn impute(features: &mut [Vec<f64>], design: &Design, seed: u32) {
     }
     // One pass, each feature conditioned on those already filled, keeps the correlations among
     // features that are missing together.
-    sort_by_number(&mut incomplete, |&feature| gaps[feature] as f64);
+    incomplete.sort_by_key(|&feature| gaps[feature]);
     let mut scores = Scores::new(features, design);
     for feature in incomplete {
         let mut rng = stream(seed, "imputation", feature as u64);

@@ -24,6 +24,7 @@ pub use suggest::*;
 
 use ndarray::Array2;
 
+use crate::stats::outcome::Outcome;
 use crate::table::Table;
 use survey::Survey;
 use target::Target;
@@ -51,7 +52,7 @@ pub fn prepare_comparison(
     choice: &GroupChoice,
     roles: &Roles,
     seed: u32,
-) -> Result<Prepared<Groups>, StudyError> {
+) -> Result<Study, StudyError> {
     let mut plan = Plan::default();
     let survey = survey(
         table,
@@ -59,12 +60,7 @@ pub fn prepare_comparison(
         roles,
         &mut plan,
     )?;
-    let groups = Groups {
-        column: table.columns()[survey.target.column].name.clone(),
-        names: [0, 1].map(|class| survey.target.classes[class].clone()),
-        is_case: survey.outcome.iter().map(|&class| class == 0.0).collect(),
-    };
-    Ok(prepare(table, survey, groups, plan.account, seed))
+    Ok(prepare(table, survey, plan.account, seed))
 }
 
 pub fn prepare_ranking(
@@ -72,7 +68,7 @@ pub fn prepare_ranking(
     choice: &OutcomeChoice,
     roles: &Roles,
     seed: u32,
-) -> Result<Prepared<Outcome>, StudyError> {
+) -> Result<Study, StudyError> {
     let mut plan = Plan::default();
     let survey = survey(
         table,
@@ -80,19 +76,7 @@ pub fn prepare_ranking(
         roles,
         &mut plan,
     )?;
-    let values = match &survey.target.classes[..] {
-        [] => OutcomeValues::Continuous(survey.outcome.clone()),
-        levels => OutcomeValues::Classes {
-            levels: levels.to_vec(),
-            codes: survey.outcome.iter().map(|&class| class as usize).collect(),
-        },
-    };
-    let outcome = Outcome {
-        column: table.columns()[survey.target.column].name.clone(),
-        values,
-        before_split: survey.before_split.clone(),
-    };
-    Ok(prepare(table, survey, outcome, plan.account, seed))
+    Ok(prepare(table, survey, plan.account, seed))
 }
 
 fn survey(
@@ -106,13 +90,16 @@ fn survey(
     Ok(survey)
 }
 
-fn prepare<Y>(
-    table: &Table,
-    survey: Survey,
-    outcome: Y,
-    account: Account,
-    seed: u32,
-) -> Prepared<Y> {
+fn prepare(table: &Table, survey: Survey, account: Account, seed: u32) -> Study {
+    let outcome = match survey.target.classes.is_empty() {
+        true => Outcome::Number(survey.outcome.clone()),
+        false => Outcome::Classes(survey.outcome.iter().map(|&class| class as usize).collect()),
+    };
+    let labels = OutcomeLabels {
+        column: table.columns()[survey.target.column].name.clone(),
+        classes: survey.target.classes.clone(),
+        before_split: survey.before_split.clone(),
+    };
     let Survey {
         features,
         design,
@@ -132,8 +119,9 @@ fn prepare<Y>(
             .filter(|text| !text.is_empty());
         identifier.map_or_else(|| table.row_label(rows[0]), String::from)
     };
-    Prepared {
+    Study {
         outcome,
+        labels,
         matrix: Array2::from_shape_vec((coded.len(), design.subjects()), cells)
             .expect("one value per subject"),
         subject_names: cohort.subjects.iter().map(name).collect(),

@@ -4,11 +4,13 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::stats::design::Design;
+use crate::stats::outcome::Outcome;
 
-/// A table made ready for one question. `Y` is [`Groups`] or [`Outcome`].
+/// A table made ready for one question.
 #[derive(Clone, Debug)]
-pub struct Prepared<Y> {
-    pub outcome: Y,
+pub struct Study {
+    pub outcome: Outcome,
+    pub labels: OutcomeLabels,
     pub design: Design,
     pub features: Vec<Feature>,
     /// Coded columns by subjects: finite, with missing cells filled, neither centred nor scaled.
@@ -20,32 +22,14 @@ pub struct Prepared<Y> {
     pub account: Account,
 }
 
-/// The two groups of a comparison.
+/// What the outcome is called.
 #[derive(Clone, Debug)]
-pub struct Groups {
+pub struct OutcomeLabels {
     pub column: String,
-    /// The cases' name, then the controls'.
-    pub names: [String; 2],
-    pub is_case: Vec<bool>,
-}
-
-/// What the covariates are ranked against.
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    pub column: String,
-    pub values: OutcomeValues,
+    /// None for a number. Of two, the first is the cases'.
+    pub classes: Vec<String>,
     /// The numbers behind two classes that were made by splitting a numeric column.
     pub before_split: Option<Vec<f64>>,
-}
-
-#[derive(Clone, Debug)]
-pub enum OutcomeValues {
-    /// Every level is used. With two levels, the first is the cases'.
-    Classes {
-        levels: Vec<String>,
-        codes: Vec<usize>,
-    },
-    Continuous(Vec<f64>),
 }
 
 /// A column of the user's table, as observed.
@@ -62,7 +46,7 @@ pub struct Feature {
 #[derive(Clone, Debug)]
 pub struct CodedColumn {
     pub name: String,
-    /// An index into [`Prepared::features`].
+    /// An index into [`Study::features`].
     pub feature: usize,
 }
 

@@ -39,7 +39,6 @@ use record::{Scope, Stake};
 use typing::Typing;
 
 use crate::phrases::{quoted, some_of};
-use crate::stats::ranks::sort_by_number;
 
 /// A file, or cells pasted from a spreadsheet. The format is told from the bytes, not the name.
 #[derive(Clone, Debug)]
@@ -149,7 +148,7 @@ pub fn read(
         files,
     };
     notices.extend(copies(&table));
-    sort_by_number(&mut notices, |notice| f64::from(notice.stake as u8));
+    notices.sort_by_key(|notice| notice.stake as u8);
     table.reading.notices = notices;
     Ok(table)
 }

@@ -28,7 +28,8 @@ enum Trees {
 pub struct Setting {
     pub features_per_split: usize,
     /// A node of this size is left unsplit; as published, no leaf is smaller.
-    pub leaf_size: usize,
+    #[serde(rename = "leaf_size")]
+    pub node_size: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -123,11 +124,11 @@ impl Learner {
         );
         using(match self.trees {
             Trees::AsPublished => Forest {
-                min_leaf: setting.leaf_size,
+                min_leaf: setting.node_size,
                 ..forest
             },
             Trees::Bootstrapped | Trees::Subsampled { .. } => Forest {
-                node_size: setting.leaf_size,
+                node_size: setting.node_size,
                 ..forest
             },
         })

@@ -27,7 +27,7 @@ pub fn grid(features: usize, subjects: usize) -> Grid {
     };
     Grid {
         features_per_split: steps(features),
-        leaf_sizes: steps((subjects + 2) / 5 + 1),
+        node_sizes: steps((subjects + 2) / 5 + 1),
         trees: TREES,
     }
 }
@@ -44,7 +44,7 @@ pub fn evaluate(
     let mut rng = stream(
         seed,
         "published search",
-        (setting.features_per_split as u64) << 32 | setting.leaf_size as u64,
+        (setting.features_per_split as u64) << 32 | setting.node_size as u64,
     );
     auc(
         &learner.scores(is_case, setting, None, grid.trees, &mut rng),
@@ -69,7 +69,7 @@ pub fn next_cells(surface: &Surface) -> Vec<(usize, usize)> {
 
 /// The corners and the middle.
 fn opening(grid: &Grid) -> Vec<(usize, usize)> {
-    let (row, column) = (grid.features_per_split.len() - 1, grid.leaf_sizes.len() - 1);
+    let (row, column) = (grid.features_per_split.len() - 1, grid.node_sizes.len() - 1);
     let mut cells = vec![
         (0, 0),
         (0, column),
@@ -98,7 +98,7 @@ fn most_promising(surface: &Surface) -> Option<(usize, usize)> {
     let covariance = |a: (usize, usize), b: (usize, usize)| {
         let across =
             position(&grid.features_per_split, a.0) - position(&grid.features_per_split, b.0);
-        let along = position(&grid.leaf_sizes, a.1) - position(&grid.leaf_sizes, b.1);
+        let along = position(&grid.node_sizes, a.1) - position(&grid.node_sizes, b.1);
         let reach = (5.0 * (across * across + along * along)).sqrt() / RANGE;
         (1.0 + reach + reach * reach / 3.0) * libm::exp(-reach)
     };

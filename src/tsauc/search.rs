@@ -21,7 +21,8 @@ const ALWAYS_AFFORDABLE: usize = 32;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
     pub features_per_split: Vec<usize>,
-    pub leaf_sizes: Vec<usize>,
+    #[serde(rename = "leaf_sizes")]
+    pub node_sizes: Vec<usize>,
     pub trees: usize,
 }
 
@@ -58,12 +59,12 @@ impl Grid {
         ];
         features_per_split.sort_unstable();
         features_per_split.dedup();
-        let mut leaf_sizes = vec![smallest_node];
-        leaf_sizes.extend(NODE_SIZES.map(|share| (draws * share / 100).max(smallest_node)));
-        leaf_sizes.dedup();
+        let mut node_sizes = vec![smallest_node];
+        node_sizes.extend(NODE_SIZES.map(|share| (draws * share / 100).max(smallest_node)));
+        node_sizes.dedup();
         Self {
             features_per_split,
-            leaf_sizes,
+            node_sizes,
             trees: TREES,
         }
     }
@@ -74,10 +75,10 @@ impl Grid {
             let mut rng = stream(seed, "search", features_per_split as u64);
             let setting = Setting {
                 features_per_split,
-                leaf_size: 1,
+                node_size: 1,
             };
             let scores = learner.with_forest(is_case, setting, |forest| {
-                forest.scores_by_node_size(&self.leaf_sizes, self.trees, &mut rng)
+                forest.scores_by_node_size(&self.node_sizes, self.trees, &mut rng)
             });
             scores
                 .iter()
@@ -91,14 +92,14 @@ impl Grid {
     }
 
     pub fn settings(&self) -> usize {
-        self.features_per_split.len() * self.leaf_sizes.len()
+        self.features_per_split.len() * self.node_sizes.len()
     }
 
     /// The setting at a row and a column of a [`Surface`].
     pub fn setting(&self, (row, column): (usize, usize)) -> Setting {
         Setting {
             features_per_split: self.features_per_split[row],
-            leaf_size: self.leaf_sizes[column],
+            node_size: self.node_sizes[column],
         }
     }
 }
@@ -107,14 +108,14 @@ impl Grid {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Surface {
     pub grid: Grid,
-    /// A row for each number of features per split, and a column for each leaf size.
+    /// A row for each number of features per split, and a column for each node size.
     pub aucs: Vec<Vec<Option<f64>>>,
 }
 
 impl Surface {
     pub fn untried(grid: Grid) -> Self {
         Self {
-            aucs: vec![vec![None; grid.leaf_sizes.len()]; grid.features_per_split.len()],
+            aucs: vec![vec![None; grid.node_sizes.len()]; grid.features_per_split.len()],
             grid,
         }
     }

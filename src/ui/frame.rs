@@ -47,7 +47,7 @@ pub fn App() -> Html {
         let listener = has_work.then(ask_before_leaving);
         || drop(listener)
     });
-    let is_new = state.data.is_none() && state.outcome.is_none();
+    let is_new = state.data.is_none() && state.shown.is_none();
     let model = Model {
         state: Rc::new((*state).clone()),
         dispatcher: state.dispatcher(),

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use super::download;
 use super::form::Form;
-use super::state::{Action, Data, Origin, Outcome, State};
+use super::state::{Action, Data, Origin, Shown, State};
 use crate::analysis::Request;
 use crate::worker::Bytes;
 use crate::worker::client::{Client, Failure};
@@ -60,7 +60,7 @@ impl Model {
         self.dispatcher.dispatch(Action::RunStarted { id });
         spawn_local(async move {
             match model.client.run(request.clone(), repeats).await {
-                Ok(finished) => model.show(Outcome {
+                Ok(finished) => model.show(Shown {
                     id,
                     finished,
                     request,
@@ -71,10 +71,10 @@ impl Model {
         });
     }
 
-    pub fn show(&self, outcome: impl Into<Rc<Outcome>>) {
-        let outcome = outcome.into();
-        self.client.keep(outcome.finished.archive.clone());
-        self.dispatcher.dispatch(Action::Shown(outcome));
+    pub fn show(&self, shown: impl Into<Rc<Shown>>) {
+        let shown = shown.into();
+        self.client.keep(shown.finished.archive.clone());
+        self.dispatcher.dispatch(Action::Shown(shown));
     }
 
     pub fn export(&self, export: Export) -> Callback<()> {
@@ -87,7 +87,7 @@ impl Model {
                 Export::Svg(id) => (format!("{id}.svg"), false),
             };
             // A run may end before the file comes, and its result is not the one saved.
-            let shown = model.state.outcome.as_ref().map(|outcome| outcome.id);
+            let shown = model.state.shown.as_ref().map(|shown| shown.id);
             spawn_local(async move {
                 let exported = match model.client.ask(Command::Export(export)).await {
                     Ok(Bytes(bytes)) => {

@@ -8,7 +8,7 @@ use web_sys::File;
 use yew::Callback;
 
 use super::model::{Model, new_id};
-use super::state::{Action, Data, Origin, Outcome, Recordings, Refusal};
+use super::state::{Action, Data, Origin, Recordings, Refusal, Shown};
 use crate::analysis::Request;
 use crate::analysis::sway::SUBJECT_COLUMN;
 use crate::phrases::{quoted, some_of};
@@ -67,10 +67,10 @@ impl Model {
     async fn open_table(&self, inputs: Inputs, options: ReadOptions) -> Result<(), Failure> {
         let saved = self
             .state
-            .outcome
+            .shown
             .as_deref()
-            .and_then(|outcome| match &outcome.origin {
-                Origin::Saved { text, .. } => Some((text, &outcome.request)),
+            .and_then(|shown| match &shown.origin {
+                Origin::Saved { text, .. } => Some((text, &shown.request)),
                 Origin::Computed(_) => None,
             });
         if let Some((text, request)) = saved
@@ -161,7 +161,7 @@ impl Model {
             } = model.client.ask(Command::OpenSaved(file)).await?;
             model.client.cancel_run();
             model.dispatcher.dispatch(Action::RefusalDismissed);
-            model.show(Outcome {
+            model.show(Shown {
                 id: new_id(),
                 finished,
                 request: request.clone(),

@@ -65,7 +65,7 @@ pub enum Run {
 
 /// A result, with what made it.
 #[derive(PartialEq)]
-pub struct Outcome {
+pub struct Shown {
     pub id: u32,
     pub finished: Finished,
     pub request: Request,
@@ -94,10 +94,10 @@ pub struct State {
     pub notes: Vec<String>,
     pub form: Form,
     pub run: Run,
-    pub outcome: Option<Rc<Outcome>>,
-    /// The outcome that the present one replaced, so that no click loses a long run.
-    pub previous: Option<Rc<Outcome>>,
-    /// The ids of the outcomes that have been saved.
+    pub shown: Option<Rc<Shown>>,
+    /// The result that the present one replaced, so that no click loses a long run.
+    pub previous: Option<Rc<Shown>>,
+    /// The ids of the results that have been saved.
     saved: Vec<u32>,
     pub export_problem: Option<String>,
     /// For screen readers.
@@ -120,8 +120,8 @@ pub enum Action {
         id: u32,
         why: Failure,
     },
-    Shown(Rc<Outcome>),
-    /// Holds the outcome's id if the file keeps the whole of it.
+    Shown(Rc<Shown>),
+    /// Holds the result's id if the file keeps the whole of it.
     Exported(Result<Option<u32>, String>),
 }
 
@@ -130,36 +130,36 @@ impl State {
         matches!(self.run, Run::Running { .. })
     }
 
-    fn is_unsaved(&self, outcome: &Outcome) -> bool {
-        matches!(outcome.origin, Origin::Computed(_)) && !self.saved.contains(&outcome.id)
+    fn is_unsaved(&self, shown: &Shown) -> bool {
+        matches!(shown.origin, Origin::Computed(_)) && !self.saved.contains(&shown.id)
     }
 
     /// Whether leaving the page would lose a run or a result.
     pub fn has_unsaved_work(&self) -> bool {
-        let mut outcomes = self.outcome.iter().chain(&self.previous);
-        self.is_running() || outcomes.any(|outcome| self.is_unsaved(outcome))
+        let mut results = self.shown.iter().chain(&self.previous);
+        self.is_running() || results.any(|shown| self.is_unsaved(shown))
     }
 
-    /// Why the outcome is not the answer to the question as it now stands, if it is not.
+    /// Why the result is not the answer to the question as it now stands, if it is not.
     pub fn staleness(&self) -> Option<&'static str> {
-        let outcome = self.outcome.as_ref()?;
-        let Origin::Computed(used) = &outcome.origin else {
+        let shown = self.shown.as_ref()?;
+        let Origin::Computed(used) = &shown.origin else {
             return None;
         };
         if self.data.as_ref().is_none_or(|data| used.id != data.id) {
             return Some("The table has changed");
         }
-        (!self.form.asks(&outcome.request)).then_some("The question or its settings have changed")
+        (!self.form.asks(&shown.request)).then_some("The question or its settings have changed")
     }
 
-    fn show(&mut self, outcome: Rc<Outcome>) {
+    fn show(&mut self, shown: Rc<Shown>) {
         self.run = Run::Idle;
-        self.announcement = outcome.finished.document.verdict.headline.clone();
+        self.announcement = shown.finished.document.verdict.headline.clone();
         self.export_problem = None;
-        self.previous.take_if(|previous| previous.id == outcome.id);
-        let replaced = self.outcome.replace(outcome);
+        self.previous.take_if(|previous| previous.id == shown.id);
+        let replaced = self.shown.replace(shown);
         // A saved analysis can be opened again, so it does not push out a result that cannot.
-        let is_on_disk = |old: &Outcome| matches!(old.origin, Origin::Saved { .. });
+        let is_on_disk = |old: &Shown| matches!(old.origin, Origin::Saved { .. });
         let keeps_previous = replaced.as_deref().is_some_and(is_on_disk)
             && self
                 .previous
@@ -241,7 +241,7 @@ impl Reducible for State {
                 why: Failure::Error(message),
                 ..
             } => state.run = Run::Failed(message),
-            Action::Shown(outcome) => state.show(outcome),
+            Action::Shown(shown) => state.show(shown),
             Action::Exported(Ok(whole)) => {
                 state.saved.extend(whole);
                 state.export_problem = None;

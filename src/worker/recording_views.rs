@@ -8,7 +8,7 @@ use super::files::read_bytes;
 use super::recordings::{Detail, Given, View};
 use super::wire::Bytes;
 use crate::analysis::pool::Pool;
-use crate::analysis::sway::{self, Design, Fate, Measured, Settings};
+use crate::analysis::sway::{self, Arrangement, Fate, Measured, Settings};
 use crate::posture::{FEATURES, PAPER_FEATURES};
 use crate::recordings;
 use crate::report::format::number;
@@ -56,13 +56,13 @@ impl RecordingViews {
         })
     }
 
-    pub fn view(&self, design: &Design) -> View {
+    pub fn view(&self, arrangement: &Arrangement) -> View {
         let Measured {
             settings, results, ..
         } = &self.measured;
-        let study = self.measured.tabulate(None, design);
+        let tabulation = self.measured.tabulate(None, arrangement);
         let could_be_recording = |&file: &usize| {
-            study.files[file].fate != Fate::SubjectTable && !results[file].columns.is_empty()
+            tabulation.files[file].fate != Fate::SubjectTable && !results[file].columns.is_empty()
         };
         let alike = sets_of((0..results.len()).filter(could_be_recording), |file| {
             &results[file].columns
@@ -78,23 +78,23 @@ impl RecordingViews {
                 .take(MOST_COLUMNS)
                 .cloned()
                 .collect(),
-            layouts: study
+            layouts: tabulation
                 .layouts
                 .iter()
                 .map(|(layout, count)| wording::layout(layout, *count))
                 .collect(),
             processing: wording::processing(settings),
-            facts: wording::facts(&study),
-            table: study.table.map(|table| {
+            facts: wording::facts(&tabulation),
+            table: tabulation.table.map(|table| {
                 (
                     wording::size(&table),
                     Bytes(Uint8Array::from(wording::csv(&table).as_bytes())),
                 )
             }),
-            files: study.files,
-            columns: study.columns,
-            warnings: study.warnings,
-            common_duration: study.common_duration,
+            files: tabulation.files,
+            columns: tabulation.columns,
+            warnings: tabulation.warnings,
+            common_duration: tabulation.common_duration,
         }
     }
 

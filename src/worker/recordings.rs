@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
 
 use super::wire::{Bytes, packed};
-use crate::analysis::sway::{Columns, Design, FileAccount, Settings};
+use crate::analysis::sway::{Arrangement, Columns, FileAccount, Settings};
 use crate::report::document::Figure;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub struct Given {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Choices {
     pub settings: Settings,
-    pub design: Design,
+    pub arrangement: Arrangement,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]

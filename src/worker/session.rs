@@ -82,7 +82,7 @@ impl Session {
                 ports,
             } => match &self.recordings {
                 Some(held) if held.answers(&given, &choices.settings) => {
-                    to_js(&held.view(&choices.design))
+                    to_js(&held.view(&choices.arrangement))
                 }
                 _ => {
                     self.measure(id, given, *choices, &ports);
@@ -164,7 +164,7 @@ impl Session {
                 .await
                 .map(|held| {
                     SESSION.with_borrow_mut(|session| {
-                        to_js(&session.recordings.insert(held).view(&choices.design))
+                        to_js(&session.recordings.insert(held).view(&choices.arrangement))
                     })
                 });
             reply(id, view);

@@ -2,18 +2,19 @@
 
 use cohortdiff::analysis::pool::Serial;
 use cohortdiff::analysis::rank::{self, Error, Patients, Ranking, Screening, Settings};
+use cohortdiff::armada::hypothesis::Hypothesis;
 use cohortdiff::armada::matrix::slices_mut;
-use cohortdiff::armada::question::{Question, Response};
 use cohortdiff::stats::design::Design;
+use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::{Rng, normal};
-use cohortdiff::study::{CodedColumn, Outcome, OutcomeValues, Prepared};
+use cohortdiff::study::{CodedColumn, OutcomeLabels, Study};
 use ndarray::Array2;
 use serde_json::Value;
 
 pub struct Case {
     pub matrix: Array2<f64>,
     pub adjusted: Array2<f64>,
-    pub response: Response,
+    pub outcome: Outcome,
     pub expected: Value,
 }
 
@@ -45,21 +46,21 @@ impl Case {
             .lines()
             .skip(1)
             .map(|line| line.split(',').nth(1).unwrap());
-        let response = match y.clone().map(str::parse).collect() {
-            Ok(values) => Response::Continuous(values),
-            Err(_) => Response::Classes(y.map(|y| usize::from(y.as_bytes()[0] - b'a')).collect()),
+        let outcome = match y.clone().map(str::parse).collect() {
+            Ok(values) => Outcome::Number(values),
+            Err(_) => Outcome::Classes(y.map(|y| usize::from(y.as_bytes()[0] - b'a')).collect()),
         };
         Self {
             matrix: matrix(input, 2),
             adjusted: matrix(adjusted, 1),
-            response,
+            outcome,
             expected: serde_json::from_str(expected).unwrap(),
         }
     }
 
-    pub fn question(&self) -> Question {
-        Question::new(
-            self.response.clone(),
+    pub fn hypothesis(&self) -> Hypothesis {
+        Hypothesis::new(
+            self.outcome.clone(),
             Design::independent(self.matrix.ncols()),
         )
     }
@@ -82,7 +83,10 @@ pub fn published() -> Settings {
 pub fn standardised(matrix: &Array2<f64>) -> Array2<f64> {
     let mut rows = matrix.clone();
     for row in slices_mut(&mut rows) {
-        assert!(Question::standardise(&Design::independent(row.len()), row));
+        assert!(Hypothesis::standardise(
+            &Design::independent(row.len()),
+            row
+        ));
     }
     rows
 }
@@ -91,8 +95,8 @@ pub fn independent_noise(rng: &mut Rng, covariates: usize, subjects: usize) -> A
     Array2::from_shape_simple_fn((covariates, subjects), || normal(rng))
 }
 
-pub fn alternating(subjects: usize, classes: usize) -> Response {
-    Response::Classes((0..subjects).map(|i| i % classes).collect())
+pub fn alternating(subjects: usize, classes: usize) -> Outcome {
+    Outcome::Classes((0..subjects).map(|i| i % classes).collect())
 }
 
 pub fn numbers(value: &Value) -> Vec<f64> {
@@ -127,25 +131,20 @@ pub fn assert_close(found: &[f64], expected: &[f64], absolute: f64, relative: f6
     }
 }
 
-pub fn prepared(matrix: &Array2<f64>, response: &Response) -> Prepared<Outcome> {
-    let values = match response.clone() {
-        Response::Continuous(values) => OutcomeValues::Continuous(values),
-        Response::Classes(codes) => OutcomeValues::Classes {
-            levels: ('a'..)
-                .take(response.columns().len())
-                .map(String::from)
-                .collect(),
-            codes,
-        },
+pub fn study(matrix: &Array2<f64>, outcome: &Outcome) -> Study {
+    let classes = match outcome {
+        Outcome::Number(_) => 0,
+        Outcome::Classes(_) => outcome.classes().len(),
     };
     let column = |feature: usize| CodedColumn {
         name: format!("v{:03}", feature + 1),
         feature,
     };
-    Prepared {
-        outcome: Outcome {
+    Study {
+        outcome: outcome.clone(),
+        labels: OutcomeLabels {
             column: "y".into(),
-            values,
+            classes: ('a'..).take(classes).map(String::from).collect(),
             before_split: None,
         },
         design: Design::independent(matrix.ncols()),
@@ -157,19 +156,15 @@ pub fn prepared(matrix: &Array2<f64>, response: &Response) -> Prepared<Outcome> 
     }
 }
 
-pub fn run(
-    prepared: &Prepared<Outcome>,
-    settings: &Settings,
-    seed: u32,
-) -> Result<(Ranking, Patients), Error> {
-    pollster::block_on(rank::run(&Serial, prepared, settings, seed))
+pub fn run(study: &Study, settings: &Settings, seed: u32) -> Result<(Ranking, Patients), Error> {
+    pollster::block_on(rank::run(&Serial, study, settings, seed))
 }
 
 pub fn screen(
     matrix: &Array2<f64>,
-    response: Response,
+    outcome: Outcome,
     design: Design,
     settings: &Settings,
 ) -> Screening {
-    pollster::block_on(rank::screen(&Serial, matrix, response, design, settings, 1)).unwrap()
+    pollster::block_on(rank::screen(&Serial, matrix, outcome, design, settings, 1)).unwrap()
 }

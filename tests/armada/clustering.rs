@@ -112,10 +112,10 @@ fn copies_merge_first() {
 #[test]
 fn the_default_finds_the_true_clusters_and_their_factors() {
     for case in cases() {
-        let design = case.question().design;
+        let design = case.hypothesis().design;
         let found = screen(
             &case.matrix,
-            case.response.clone(),
+            case.outcome.clone(),
             design,
             &Settings::default(),
         );

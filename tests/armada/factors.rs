@@ -4,10 +4,11 @@ use cohortdiff::armada::factors::calibration::Calibration;
 use cohortdiff::armada::factors::famt::Model;
 use cohortdiff::armada::factors::published::{decorrelate, inflation_table};
 use cohortdiff::armada::factors::regression::Cluster;
+use cohortdiff::armada::hypothesis::{Hypothesis, r_squared};
 use cohortdiff::armada::matrix::{column_squares, pick, row, slices, stack, transposed};
-use cohortdiff::armada::question::{Question, Response, r_squared};
 use cohortdiff::simulate::covariates::noise;
 use cohortdiff::stats::design::Design;
+use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::{normal, stream};
 use cohortdiff::stats::summary::{mean, sd, split, variance};
 use ndarray::Array2;
@@ -47,11 +48,11 @@ fn the_inflation_table_is_famts() {
 #[test]
 fn the_first_pass_is_famts() {
     for_each_cluster(|case, members, rows, expected| {
-        let question = case.question();
-        let (columns, contrasts) = (transposed(rows), question.observed().contrasts);
+        let hypothesis = case.hypothesis();
+        let (columns, contrasts) = (transposed(rows), hypothesis.observed().contrasts);
         let f_tests = |rows: &Array2<f64>| -> Vec<f64> {
             slices(rows)
-                .map(|row| question.f_test(r_squared(row, &contrasts)))
+                .map(|row| hypothesis.f_test(r_squared(row, &contrasts)))
                 .collect()
         };
         assert_close(
@@ -61,7 +62,7 @@ fn the_first_pass_is_famts() {
             0.0,
         );
 
-        let model = Model::new(&question, &columns, &contrasts);
+        let model = Model::new(&hypothesis, &columns, &contrasts);
         let (null, pass) = (model.null_set(), &expected["pass1"]);
         let null_members: Vec<usize> = (0..null.len())
             .filter(|&j| null[j])
@@ -90,7 +91,7 @@ fn the_first_pass_is_famts() {
 #[test]
 fn the_criterion_and_the_adjusted_matrix_are_famts() {
     for_each_cluster(|case, members, rows, expected| {
-        let found = decorrelate(&case.question(), rows, &mut stream(1, "unused", 0));
+        let found = decorrelate(&case.hypothesis(), rows, &mut stream(1, "unused", 0));
         assert_close(
             &found.criterion,
             &numbers(&expected["criterion"]),
@@ -117,8 +118,8 @@ fn the_published_p_values_are_the_packages() {
     for case in cases() {
         let found = screen(
             &case.matrix,
-            case.response.clone(),
-            case.question().design,
+            case.outcome.clone(),
+            case.hypothesis().design,
             &case.published(),
         );
         let tests = &case.expected["tests"];
@@ -141,15 +142,18 @@ fn f_ratio(statistic: f64, d: f64, df: f64) -> f64 {
 #[test]
 fn the_factor_regression_agrees_with_statsmodels() {
     for_each_cluster(|case, members, rows, expected| {
-        let question = case.question();
+        let hypothesis = case.hypothesis();
         let by_subject = expected["pass2"]["scores_varimax"].as_array().unwrap();
         let by_subject: Vec<Vec<f64>> = by_subject.iter().map(numbers).collect();
         let scores = transposed(&stack(&by_subject, by_subject[0].len()));
-        let statistics =
-            Cluster::new(&question, rows).statistics(&question, &question.observed(), &scores);
+        let statistics = Cluster::new(&hypothesis, rows).statistics(
+            &hypothesis,
+            &hypothesis.observed(),
+            &scores,
+        );
         let (d, df) = (
-            question.outcome_df() as f64,
-            (question.residual_df() - scores.nrows()) as f64,
+            hypothesis.outcome_df() as f64,
+            (hypothesis.residual_df() - scores.nrows()) as f64,
         );
         let p_value =
             |s: &[f64; 2]| cohortdiff::stats::distributions::f_tail(f_ratio(s[0], d, df), d, df);
@@ -169,10 +173,10 @@ fn without_factors_the_robust_statistic_is_welchs() {
     let rows = standardised(&independent_noise(&mut stream(1, "welch", 0), 10, 25));
     let is_case: Vec<bool> = (0..25).map(|i| i < 7).collect();
     let codes = is_case.iter().map(|&case| usize::from(case)).collect();
-    let question = Question::new(Response::Classes(codes), Design::independent(25));
+    let hypothesis = Hypothesis::new(Outcome::Classes(codes), Design::independent(25));
     let none = Array2::zeros((0, 25));
     let statistics =
-        Cluster::new(&question, &rows).statistics(&question, &question.observed(), &none);
+        Cluster::new(&hypothesis, &rows).statistics(&hypothesis, &hypothesis.observed(), &none);
     for (values, [_, robust]) in slices(&rows).zip(statistics) {
         let [a, b] = split(values, &is_case);
         let (va, vb) = (variance(&a) / 7.0, variance(&b) / 18.0);
@@ -213,20 +217,20 @@ fn noise_rarely_gives_a_selection_even_when_a_stratum_drives_everything() {
         matrix
             .indexed_iter_mut()
             .for_each(|((_, i), value)| *value += 2.0 * site[i] as f64);
-        let response = match table % 3 {
-            0 => Response::Classes(
+        let outcome = match table % 3 {
+            0 => Outcome::Classes(
                 (0..subjects)
                     .map(|i| usize::from(i % 4 == 0) ^ site[i])
                     .collect(),
             ),
-            1 => Response::Classes((0..subjects).map(|i| i % 2 + site[i]).collect()),
-            _ => Response::Continuous(
+            1 => Outcome::Classes((0..subjects).map(|i| i % 2 + site[i]).collect()),
+            _ => Outcome::Number(
                 site.iter()
                     .map(|&s| normal(&mut rng) + 2.0 * s as f64)
                     .collect(),
             ),
         };
-        let q_values = screen(&matrix, response, Design::stratified(&site), &settings).q_values();
+        let q_values = screen(&matrix, outcome, Design::stratified(&site), &settings).q_values();
         found += usize::from(q_values.iter().any(|&q| q <= 0.05));
     }
     // At 5%, more than 15 of 150 has a chance of 0.4%.
@@ -239,7 +243,7 @@ fn a_small_and_more_variable_class_rarely_gives_a_selection() {
         permutations: 40,
         ..Settings::default()
     };
-    let response = Response::Classes((0..37).map(|i| usize::from(i < 8)).collect());
+    let outcome = Outcome::Classes((0..37).map(|i| usize::from(i < 8)).collect());
     let selects = |&table: &u64| {
         let mut matrix = noise(&mut stream(1, "spread", table), 37, 30);
         matrix
@@ -247,12 +251,7 @@ fn a_small_and_more_variable_class_rarely_gives_a_selection() {
             .into_iter()
             .take(8)
             .for_each(|mut subject| subject *= 2.0);
-        let found = screen(
-            &matrix,
-            response.clone(),
-            Design::independent(37),
-            &settings,
-        );
+        let found = screen(&matrix, outcome.clone(), Design::independent(37), &settings);
         found.q_values().iter().any(|&q| q <= 0.05)
     };
     // At 5%, more than 11 of 100 has a chance of 0.4%.

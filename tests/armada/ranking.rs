@@ -3,9 +3,9 @@ use std::cell::Cell;
 use cohortdiff::analysis::pool::{Job, JobVisitor, Pool, Shared, Step, Stopped};
 use cohortdiff::analysis::rank::{self, Covariate, Error, Ranking, Settings};
 use cohortdiff::armada::matrix::row;
-use cohortdiff::armada::question::Response;
 use cohortdiff::simulate::covariates::{noise, paper_design};
 use cohortdiff::stats::design::Design;
+use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::{normal, stream};
 use cohortdiff::stats::ranks::sorted;
 use cohortdiff::stats::summary::{correlation, mean, sd, split};
@@ -32,9 +32,9 @@ fn voted(ranking: &Ranking, selector: usize) -> Vec<usize> {
 fn as_published_the_votes_are_the_packages() {
     const RUNS: u32 = 7;
     for case in cases() {
-        let prepared = prepared(&case.matrix, &case.response);
+        let study = study(&case.matrix, &case.outcome);
         let runs: Vec<Ranking> = (0..RUNS)
-            .map(|seed| run(&prepared, &case.published(), seed).unwrap().0)
+            .map(|seed| run(&study, &case.published(), seed).unwrap().0)
             .collect();
         for (selector, name) in ["bonferroni", "bh", "qvalue", "lfdr_anapuce_numeric", "famt"]
             .iter()
@@ -105,7 +105,7 @@ fn the_default_finds_most_of_the_papers_covariates_and_little_else() {
         .collect();
     let found = screen(
         &table.matrix,
-        Response::Classes(codes),
+        Outcome::Classes(codes),
         Design::independent(60),
         &Settings::default(),
     );
@@ -127,17 +127,12 @@ fn the_default_finds_most_of_the_papers_covariates_and_little_else() {
 #[test]
 fn effects_have_the_stated_direction_and_scale() {
     for case in cases() {
-        let (ranking, _) = run(
-            &prepared(&case.matrix, &case.response),
-            &case.published(),
-            1,
-        )
-        .unwrap();
+        let (ranking, _) = run(&study(&case.matrix, &case.outcome), &case.published(), 1).unwrap();
         for (j, covariate) in in_column_order(&ranking).into_iter().enumerate() {
             let values = row(&case.matrix, j);
-            let expected = match &case.response {
-                Response::Continuous(y) => correlation(values, y).unwrap(),
-                Response::Classes(codes) => {
+            let expected = match &case.outcome {
+                Outcome::Number(y) => correlation(values, y).unwrap(),
+                Outcome::Classes(codes) => {
                     let code = |name: &Option<String>| {
                         usize::from(name.as_ref().unwrap().as_bytes()[0] - b'a')
                     };
@@ -172,14 +167,14 @@ fn strata_and_pairs_uncover_an_effect_that_they_hid() {
         for i in 0..40 {
             matrix[[0, i]] += 2.5 * (i % 2) as f64 + 6.0 * block[i] as f64;
         }
-        let mut prepared = prepared(&matrix, &alternating(40, 2));
+        let mut study = study(&matrix, &alternating(40, 2));
         let first = |ranking: &Ranking| in_column_order(ranking)[0].clone();
-        assert!(!first(&run(&prepared, &Settings::default(), 1).unwrap().0).selected);
-        prepared.design = design;
-        let found = first(&run(&prepared, &Settings::default(), 1).unwrap().0);
+        assert!(!first(&run(&study, &Settings::default(), 1).unwrap().0).selected);
+        study.design = design;
+        let found = first(&run(&study, &Settings::default(), 1).unwrap().0);
         assert!(found.selected && found.effect < 0.0 && found.highest_in.as_deref() == Some("b"));
         assert_eq!(
-            run(&prepared, &published(), 1).unwrap_err(),
+            run(&study, &published(), 1).unwrap_err(),
             Error::PublishedDesign
         );
     }
@@ -201,8 +196,8 @@ fn awkward(covariates: usize, subjects: usize, kind: usize, outcome: &[f64]) -> 
 fn small_and_awkward_tables_give_a_sound_result() {
     for (covariates, subjects) in [(1, 8), (2, 9), (5, 8), (24, 8), (12, 21)] {
         let mut rng = stream(1, "outcome", 0);
-        let continuous = Response::Continuous((0..subjects).map(|_| normal(&mut rng)).collect());
-        for response in [
+        let continuous = Outcome::Number((0..subjects).map(|_| normal(&mut rng)).collect());
+        for outcome in [
             alternating(subjects, 2),
             alternating(subjects, 3),
             continuous,
@@ -210,8 +205,8 @@ fn small_and_awkward_tables_give_a_sound_result() {
             for (kind, settings) in
                 (0..4).flat_map(|kind| [(kind, Settings::default()), (kind, published())])
             {
-                let matrix = awkward(covariates, subjects, kind, &response.columns()[0]);
-                let (ranking, patients) = run(&prepared(&matrix, &response), &settings, 1).unwrap();
+                let matrix = awkward(covariates, subjects, kind, &outcome.scores()[0]);
+                let (ranking, patients) = run(&study(&matrix, &outcome), &settings, 1).unwrap();
                 let saved = serde_json::to_string(&ranking).unwrap();
                 assert_eq!(serde_json::from_str::<Ranking>(&saved).unwrap(), ranking);
                 assert!(ranking.covariates.is_sorted_by(|a, b| a.score >= b.score));
@@ -239,7 +234,7 @@ fn the_forests_can_vote_for_nothing() {
     let abstains = |table: u64| {
         let matrix = independent_noise(&mut stream(1, "abstain", table), 40, 30);
         let (ranking, _) = run(
-            &prepared(&matrix, &alternating(30, 2)),
+            &study(&matrix, &alternating(30, 2)),
             &Settings::default(),
             1,
         )
@@ -253,8 +248,8 @@ fn the_forests_can_vote_for_nothing() {
 fn refusals_name_their_cause() {
     let mut matrix = independent_noise(&mut stream(1, "refused", 0), 6, 12);
     let (two, default) = (alternating(12, 2), Settings::default());
-    let refusal = |matrix: &Array2<f64>, response: &Response, settings: &Settings| {
-        run(&prepared(matrix, response), settings, 1).unwrap_err()
+    let refusal = |matrix: &Array2<f64>, outcome: &Outcome, settings: &Settings| {
+        run(&study(matrix, outcome), settings, 1).unwrap_err()
     };
     for asked in [0, 7] {
         let settings = Settings {
@@ -271,13 +266,13 @@ fn refusals_name_their_cause() {
         ..Settings::default()
     };
     assert_eq!(refusal(&matrix, &two, &hasty), Error::Permutations(19));
-    let lone = Response::Classes((0..12).map(|i| usize::from(i == 3)).collect());
+    let lone = Outcome::Classes((0..12).map(|i| usize::from(i == 3)).collect());
     assert_eq!(
         refusal(&matrix, &lone, &default),
         Error::LoneClass("b".into())
     );
     assert_eq!(
-        refusal(&matrix, &Response::Continuous(vec![0.1; 12]), &default),
+        refusal(&matrix, &Outcome::Number(vec![0.1; 12]), &default),
         Error::ConstantOutcome
     );
     assert_eq!(
@@ -294,7 +289,7 @@ fn refusals_name_their_cause() {
     };
     assert_eq!(refusal(&Array2::eye(5), &alternating(5, 2), &default), few);
 
-    let mut confounded = prepared(&matrix, &two);
+    let mut confounded = study(&matrix, &two);
     confounded.design = Design::stratified(&(0..12).map(|i| i % 2).collect::<Vec<_>>());
     assert_eq!(
         run(&confounded, &default, 1).unwrap_err(),
@@ -347,11 +342,11 @@ impl Pool for Remote {
 #[test]
 fn any_pool_gives_the_same_ranking() {
     let [case, ..] = cases();
-    let prepared = prepared(&case.matrix, &case.response);
+    let study = study(&case.matrix, &case.outcome);
     for settings in [Settings::default(), published()] {
         let mut remote = Remote::default();
         rank::visit_jobs(&mut remote);
-        let (ranking, _) = pollster::block_on(rank::run(&remote, &prepared, &settings, 1)).unwrap();
-        assert_eq!(ranking, run(&prepared, &settings, 1).unwrap().0);
+        let (ranking, _) = pollster::block_on(rank::run(&remote, &study, &settings, 1)).unwrap();
+        assert_eq!(ranking, run(&study, &settings, 1).unwrap().0);
     }
 }

@@ -1,7 +1,7 @@
 use cohortdiff::armada::clustering::partition;
-use cohortdiff::armada::question::Response;
 use cohortdiff::armada::selectors::vsurf::{self, Errors};
 use cohortdiff::armada::selectors::{fdr, lasso};
+use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::{stream, uniform};
 use cohortdiff::stats::ranks::{order, sorted};
 use serde_json::Value;
@@ -78,12 +78,12 @@ const TIGHT: f64 = 1e-20;
 fn the_lasso_path_is_glmnets() {
     for case in cases() {
         let expected = &case.expected["lasso"];
-        let grid = lasso::penalties(&case.adjusted, &case.response);
+        let grid = lasso::penalties(&case.adjusted, &case.outcome);
         let theirs = numbers(&expected["cv_default"]["lambda"]);
         assert_close(&grid[..theirs.len()], &theirs, 1e-9, 0.0);
 
         let penalties = numbers(&expected["cv_given_lambdas"]["lambda"]);
-        let path = lasso::path(&case.adjusted, &case.response, &[], &penalties, TIGHT);
+        let path = lasso::path(&case.adjusted, &case.outcome, &[], &penalties, TIGHT);
         for (model, fit) in path.iter().zip(expected["path"].as_array().unwrap()) {
             let mut intercepts: Vec<f64> = model.iter().map(|p| p.intercept).collect();
             let (theirs, slopes): (Vec<f64>, Vec<&Value>) = match fit["intercept"].as_f64() {
@@ -118,7 +118,7 @@ fn the_lasso_path_is_glmnets() {
 #[test]
 fn the_lassos_cross_validation_is_glmnets() {
     for case in cases() {
-        let (rows, response) = (&case.adjusted, &case.response);
+        let (rows, outcome) = (&case.adjusted, &case.outcome);
         let expected = &case.expected["lasso"]["cv_given_lambdas"];
         let penalties = numbers(&expected["lambda"]);
         let labels: Vec<usize> = numbers(&case.expected["lasso"]["fold"])
@@ -126,9 +126,9 @@ fn the_lassos_cross_validation_is_glmnets() {
             .map(|&f| f as usize)
             .collect();
         let of_fold = |fold: &Vec<usize>| -> Vec<f64> {
-            let path = lasso::path(rows, response, fold, &penalties, TIGHT);
+            let path = lasso::path(rows, outcome, fold, &penalties, TIGHT);
             path.iter()
-                .map(|model| lasso::error(model, rows, response, fold))
+                .map(|model| lasso::error(model, rows, outcome, fold))
                 .collect()
         };
         let errors: Vec<Vec<f64>> = partition(&labels).iter().map(of_fold).collect();
@@ -139,7 +139,7 @@ fn the_lassos_cross_validation_is_glmnets() {
             1e-5,
             0.0,
         );
-        let path = lasso::path(rows, response, &[], &penalties, lasso::TOLERANCE);
+        let path = lasso::path(rows, outcome, &[], &penalties, lasso::TOLERANCE);
         assert_eq!(
             lasso::support(&path[lasso::best_penalty(&errors)]),
             indices(&expected["selected"])
@@ -152,7 +152,7 @@ fn no_fold_takes_a_whole_class() {
     let codes: Vec<usize> = (0..40).map(|i| usize::from(i < 2)).collect();
     for seed in 0..20 {
         let folds = lasso::folds(
-            &Response::Classes(codes.clone()),
+            &Outcome::Classes(codes.clone()),
             &mut stream(seed, "folds", 0),
         );
         assert!(

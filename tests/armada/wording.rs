@@ -32,7 +32,7 @@ fn nothing_selected_is_said_plainly_and_draws_no_heat_map() {
     let half = independent_noise(&mut stream(1, "nothing", 0), 20, 12);
     let matrix = ndarray::Array2::from_shape_fn((20, 24), |(j, i)| half[[j, i / 2]]);
     let (ranking, patients) = run(
-        &prepared(&matrix, &alternating(24, 2)),
+        &study(&matrix, &alternating(24, 2)),
         &Settings::default(),
         1,
     )
@@ -50,19 +50,19 @@ fn nothing_selected_is_said_plainly_and_draws_no_heat_map() {
 #[test]
 fn the_methods_and_warnings_follow_the_settings() {
     let [case, ..] = cases();
-    let prepared = prepared(&case.matrix, &case.response);
+    let study = study(&case.matrix, &case.outcome);
     let settings = Settings {
         permutations: 50,
         ..Settings::default()
     };
-    let (default, patients) = run(&prepared, &settings, 1).unwrap();
+    let (default, patients) = run(&study, &settings, 1).unwrap();
     assert!(
         methods(&default).contains("50 permutations") && !methods(&default).contains("Wilcoxon")
     );
     assert!(heat_map(&document(&default, Some(&patients))).is_some());
     assert!(heat_map(&document(&default, None)).is_none());
 
-    let (published, _) = run(&prepared, &case.published(), 1).unwrap();
+    let (published, _) = run(&study, &case.published(), 1).unwrap();
     assert!(
         methods(&published).contains("Wilcoxon") && !methods(&published).contains("permutation")
     );
@@ -73,11 +73,12 @@ fn the_methods_and_warnings_follow_the_settings() {
 #[test]
 fn the_heat_map_keeps_each_patient_with_their_outcome() {
     let values = array![[0.0, 10.0, 1.0, 14.0, 3.0, 30.0]];
-    let mut prepared = prepared(&values, &alternating(6, 2));
-    prepared.outcome.before_split = Some(values.iter().map(|v| v + 100.0).collect());
-    let (ranking, _) = run(&prepared, &published(), 1).unwrap();
+    let mut study = study(&values, &alternating(6, 2));
+    study.labels.before_split = Some(values.iter().map(|v| v + 100.0).collect());
+    let (ranking, _) = run(&study, &published(), 1).unwrap();
     let patients = Patients {
-        outcome: prepared.outcome,
+        labels: study.labels,
+        outcome: study.outcome,
         covariates: vec!["v001".into()],
         values,
     };

@@ -38,7 +38,7 @@ fn the_search_is_cut_short_only_where_trees_are_costly() {
     assert_eq!(grids(50, 50, 3000)[0].features_per_split, [1, 54, 1500]);
     let [long, _] = grids(2500, 2500, 50);
     assert_eq!(long.features_per_split, [1, 7, 30]);
-    assert_eq!(long.leaf_sizes, [52, 166, 416, 833, 1332]);
+    assert_eq!(long.node_sizes, [52, 166, 416, 833, 1332]);
 }
 
 #[test]

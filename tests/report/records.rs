@@ -4,7 +4,8 @@ use cohortdiff::analysis::{self, Analysis, Patients, Question, Request, VERSION}
 use cohortdiff::report::document::{Block, Figure};
 use cohortdiff::report::plot::Plot;
 use cohortdiff::report::{document_of, draw};
-use cohortdiff::study::{OutcomeChoice, OutcomeValues};
+use cohortdiff::stats::outcome::Outcome;
+use cohortdiff::study::OutcomeChoice;
 use cohortdiff::table::{Source, read};
 use ndarray::Array2;
 #[cfg(target_arch = "wasm32")]
@@ -75,7 +76,7 @@ fn the_heat_map_of_a_large_table_is_thinned() {
     assert_eq!(patients.covariates.len(), 50);
     let values = noise(50_000);
     patients.values = Array2::from_shape_fn((50, 50_000), |(j, i)| values[(i + j * j) % 50_000]);
-    patients.outcome.values = OutcomeValues::Continuous(values);
+    patients.outcome = Outcome::Number(values);
     let document = document_of(&record, Some(&Patients::Rank(patients)));
     let Block::Figure(Figure { plot, caption, .. }) = &document.sections[1].blocks[0] else {
         panic!("the heat map comes first")

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use cohortdiff::analysis::sway::{Design, Fate, Settings};
+use cohortdiff::analysis::sway::{Arrangement, Fate, Settings};
 use cohortdiff::recordings::entries;
 use cohortdiff::report::sway::csv;
 use cohortdiff::simulate::sway::Cohort;
@@ -61,7 +61,7 @@ fn a_zip_a_folder_and_loose_files_give_one_table() {
             .collect(),
     ]
     .map(|sources| {
-        let study = measure(sources, Settings::default()).tabulate(None, &Design::default());
+        let study = measure(sources, Settings::default()).tabulate(None, &Arrangement::default());
         assert_eq!(study.files.len(), 13);
         csv(&study.table.unwrap())
     });
@@ -89,7 +89,7 @@ fn one_bad_file_is_named_and_stops_nothing() {
         source("photo.jpg", [0xff, 0xd8, 0, 1, 2, 200]),
         source("whole.csv", JITTER),
     ];
-    let study = measure(sources, Settings::default()).tabulate(None, &Design::default());
+    let study = measure(sources, Settings::default()).tabulate(None, &Arrangement::default());
     for (file, cause) in
         study
             .files

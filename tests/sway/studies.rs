@@ -1,6 +1,6 @@
 //! Who is who, trials and conditions, and the table's way into the comparison.
 
-use cohortdiff::analysis::sway::{Design, Fate, Flag, Settings, Shape, Study, Trials};
+use cohortdiff::analysis::sway::{Arrangement, Fate, Flag, Settings, Shape, Tabulation, Trials};
 use cohortdiff::posture::{FEATURES, Processing};
 use cohortdiff::recordings::Labelling;
 use cohortdiff::report::sway::csv;
@@ -13,7 +13,7 @@ use wasm_bindgen_test::wasm_bindgen_test as test;
 use crate::{JITTER, assert_near, measure, rewritten, source};
 
 /// The n-th file sways 1 + n/10 times as far as the first.
-fn study(names: &str, table: Option<&str>, design: &Design) -> Study {
+fn study(names: &str, table: Option<&str>, design: &Arrangement) -> Tabulation {
     let file = |(name, n): (&str, u8)| {
         let size = 1.0 + f64::from(n) / 10.0;
         source(
@@ -32,7 +32,7 @@ fn study(names: &str, table: Option<&str>, design: &Design) -> Study {
 }
 
 /// The header and the rows, without the files and the features.
-fn labels(study: Study) -> String {
+fn labels(study: Tabulation) -> String {
     let table = study.table.unwrap();
     let rows = [table.label_names]
         .into_iter()
@@ -40,10 +40,10 @@ fn labels(study: Study) -> String {
     Vec::from_iter(rows.map(|row| row[..row.len() - 1].join(","))).join("|")
 }
 
-fn shaped(shape: Shape) -> Design {
-    Design {
+fn shaped(shape: Shape) -> Arrangement {
+    Arrangement {
         shape,
-        ..Design::default()
+        ..Arrangement::default()
     }
 }
 
@@ -108,7 +108,10 @@ fn file_names_give_people_conditions_and_groups() {
         ("BDS00001.txt|BDS00004.txt", "Subject|BDS00001|BDS00004"),
     ];
     for (names, expected) in cases {
-        assert_eq!(labels(study(names, None, &Design::default())), expected);
+        assert_eq!(
+            labels(study(names, None, &Arrangement::default())),
+            expected
+        );
     }
 }
 
@@ -121,9 +124,9 @@ fn a_pattern_overrules_the_guess() {
     let study = study(
         "a/x_1_q.csv|a/x_2_q.csv|b/y_1_r.csv|odd.csv",
         None,
-        &Design {
+        &Arrangement {
             labelling,
-            ..Design::default()
+            ..Arrangement::default()
         },
     );
     assert!(matches!(study.files[3].fate, Fate::Unusable(_)));
@@ -137,7 +140,7 @@ fn a_pattern_overrules_the_guess() {
 fn a_table_of_files_gives_one_group_and_no_other_column() {
     let table = "Trial;Subject;Vision;Age;AgeGroup;Faller\nr1;1;Open;30;Young;no\nR2.TXT;1;Closed;30;Young;\ndata\\r3;2;Open;70;Old;yes\nr9;3;Open;71;Old;yes\n";
     let names = "r1.txt|r2.txt|r3.txt|r4.txt";
-    let found = study(names, Some(table), &Design::default());
+    let found = study(names, Some(table), &Arrangement::default());
     assert_eq!(found.columns.unused, ["Age", "AgeGroup"]);
     assert_eq!(
         found.files[4].fate,
@@ -149,14 +152,14 @@ fn a_table_of_files_gives_one_group_and_no_other_column() {
         "Subject,Faller,Vision|1,no,Open|1,no,Closed|2,yes,Open"
     );
 
-    let design = Design {
+    let design = Arrangement {
         labelling: Labelling {
             group: Some("agegroup".into()),
             keep: vec!["Age".into()],
             ..Labelling::default()
         },
         only: vec![("vision".into(), "open".into())],
-        ..Design::default()
+        ..Arrangement::default()
     };
     assert_eq!(
         labels(study(names, Some(table), &design)),
@@ -170,7 +173,7 @@ fn a_table_of_people_joins_the_conditions_in_the_names() {
     let found = study(
         names,
         Some("age,id,group\n2,1,case\n1,2,control\n"),
-        &Design::default(),
+        &Arrangement::default(),
     );
     assert_eq!(
         labels(found),
@@ -179,7 +182,7 @@ fn a_table_of_people_joins_the_conditions_in_the_names() {
     let twice = study(
         names,
         Some("id,group\nP01,case\nP02,control\nP01,control\n"),
-        &Design::default(),
+        &Arrangement::default(),
     );
     assert!(twice.table.err().unwrap().contains("twice"));
 }
@@ -272,7 +275,7 @@ fn doubtful_recordings_are_flagged_and_copies_left_out() {
             source("7.csv", JITTER),
         ]
     };
-    let found = measure(sources(), Settings::default()).tabulate(None, &Design::default());
+    let found = measure(sources(), Settings::default()).tabulate(None, &Arrangement::default());
     let flags: Vec<&[Flag]> = found.files.iter().map(|file| &file.flags[..]).collect();
     assert!(
         matches!(
@@ -305,13 +308,13 @@ fn doubtful_recordings_are_flagged_and_copies_left_out() {
             ..Settings::default()
         },
     )
-    .tabulate(None, &Design::default());
+    .tabulate(None, &Arrangement::default());
     assert_eq!(cropped.common_duration, None);
 }
 
 #[test]
 fn a_name_stays_text_in_a_spreadsheet() {
-    let found = study("=cmd.csv", None, &Design::default());
+    let found = study("=cmd.csv", None, &Arrangement::default());
     assert!(csv(&found.table.unwrap()).contains("\"'=cmd.csv\""));
 }
 
@@ -337,9 +340,11 @@ fn the_table_answers_both_questions_within_one_condition() {
             );
         }
     }
-    let text = csv(&study(&names.join("|"), Some(&list), &Design::default())
-        .table
-        .unwrap());
+    let text = csv(
+        &study(&names.join("|"), Some(&list), &Arrangement::default())
+            .table
+            .unwrap(),
+    );
     let table = table::read(&source("features.csv", text), None, &ReadOptions::default()).unwrap();
     for (column, design, subjects) in [
         ("surface", DesignKind::Paired, 14),
@@ -371,7 +376,7 @@ fn a_broken_recording_is_not_taken_for_the_subject_table() {
         let found = study(
             names,
             Some("time,x,y\n0,1,1\n1,2,2\n2,3,3\n"),
-            &Design::default(),
+            &Arrangement::default(),
         );
         assert!(
             found
@@ -389,9 +394,9 @@ fn a_sign_or_a_decimal_keeps_conditions_apart() {
         pattern: Some("{subject}_{Task}".into()),
         ..Labelling::default()
     };
-    let design = Design {
+    let design = Arrangement {
         labelling,
-        ..Design::default()
+        ..Arrangement::default()
     };
     for [a, b] in [["LD+", "LD-"], ["10deg", "-10deg"], ["0.5Hz", "0.05Hz"]] {
         let found = study(&format!("P1_{a}.csv|P1_{b}.csv"), None, &design);
@@ -403,13 +408,13 @@ fn a_sign_or_a_decimal_keeps_conditions_apart() {
 fn a_name_with_a_comma_can_be_kept_or_a_condition() {
     let table =
         "File;Subject;Dose, mg;Weight, kg;Age;Height\nr1;1;low;70;30;170\nr2;1;high;70;30;170\n";
-    let design = Design {
+    let design = Arrangement {
         labelling: Labelling {
             conditions: Some(vec!["Dose, mg".into()]),
             keep: vec!["Weight, kg".into(), "Age,Height".into()],
             ..Labelling::default()
         },
-        ..Design::default()
+        ..Arrangement::default()
     };
     let table = study("r1.txt|r2.txt", Some(table), &design).table.unwrap();
     assert_eq!(

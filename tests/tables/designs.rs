@@ -175,12 +175,15 @@ fn patients_in_both_groups_are_paired() {
             prepared.subject_names[pair[1]]
         );
         assert_ne!(
-            prepared.outcome.is_case[pair[0]],
-            prepared.outcome.is_case[pair[1]]
+            prepared.outcome.is_case().unwrap()[pair[0]],
+            prepared.outcome.is_case().unwrap()[pair[1]]
         );
     }
     assert_eq!(
-        (prepared.outcome.names[0].as_str(), feature_names(&prepared)),
+        (
+            prepared.labels.classes[0].as_str(),
+            feature_names(&prepared)
+        ),
         ("after", vec!["x", "y"])
     );
     assert_has(
@@ -214,7 +217,7 @@ fn numbering_that_restarts_in_each_group_is_a_question() {
     );
 }
 
-fn stratified(table: &Table, strata: &[&str]) -> Result<Prepared<Groups>, StudyError> {
+fn stratified(table: &Table, strata: &[&str]) -> Result<Study, StudyError> {
     compare(
         table,
         &Roles {

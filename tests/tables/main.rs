@@ -12,7 +12,7 @@ mod properties;
 mod roles;
 
 use cohortdiff::stats::random::{normal, stream};
-use cohortdiff::study::{GroupChoice, Groups, Prepared, Roles, StudyError, prepare_comparison};
+use cohortdiff::study::{GroupChoice, Roles, Study, StudyError, prepare_comparison};
 use cohortdiff::table::{Column, ReadError, ReadOptions, Source, Table, read};
 
 fn source(bytes: impl AsRef<[u8]>) -> Source {
@@ -80,11 +80,11 @@ fn by_group() -> GroupChoice {
     }
 }
 
-fn compare(table: &Table, roles: &Roles) -> Result<Prepared<Groups>, StudyError> {
+fn compare(table: &Table, roles: &Roles) -> Result<Study, StudyError> {
     prepare_comparison(table, &by_group(), roles, 1)
 }
 
-fn feature_names<Y>(prepared: &Prepared<Y>) -> Vec<&str> {
+fn feature_names(prepared: &Study) -> Vec<&str> {
     prepared
         .features
         .iter()

@@ -180,7 +180,10 @@ fn messy_tables_give_a_sound_study_or_an_error() {
                 seed,
             ) {
                 assert!(prepared.matrix.iter().all(|value| value.is_finite()));
-                assert_eq!(prepared.design.subjects(), prepared.outcome.is_case.len());
+                assert_eq!(
+                    prepared.design.subjects(),
+                    prepared.outcome.is_case().unwrap().len()
+                );
                 studies += 1;
             }
         }

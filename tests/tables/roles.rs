@@ -3,9 +3,8 @@
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use cohortdiff::study::{
-    OutcomeChoice, OutcomeValues, group_columns, plan_comparison, prepare_ranking,
-};
+use cohortdiff::stats::outcome::Outcome;
+use cohortdiff::study::{OutcomeChoice, group_columns, plan_comparison, prepare_ranking};
 
 use crate::*;
 
@@ -189,8 +188,8 @@ fn the_cases_are_chosen_by_meaning_whatever_the_order_of_rows() {
             assert_eq!(
                 compare(&study("group", 10, level), &Roles::default())
                     .unwrap()
-                    .outcome
-                    .names,
+                    .labels
+                    .classes,
                 [cases, controls]
             );
         }
@@ -209,7 +208,7 @@ fn other_levels_and_unlabelled_rows_are_counted_and_left_out() {
         ..by_group()
     };
     let prepared = prepare_comparison(&table, &choice, &Roles::default(), 1).unwrap();
-    assert_eq!(prepared.outcome.is_case, [false, true].repeat(4));
+    assert_eq!(prepared.outcome.is_case().unwrap(), [false, true].repeat(4));
     assert_has(&prepared.account.facts[0], "is empty: 4 rows");
     assert_has(
         &prepared.account.facts[1],
@@ -296,20 +295,14 @@ fn outcomes_are_classes_or_numbers() {
         .unwrap()
     };
     let score = rank("score", None);
-    assert!(matches!(&score.outcome.values, OutcomeValues::Continuous(values) if values[1] == 7.5));
+    assert!(matches!(&score.outcome, Outcome::Number(values) if values[1] == 7.5));
     assert_eq!(feature_names(&score), ["dead", "x", "y"]);
-    assert!(
-        matches!(rank("dead", None).outcome.values, OutcomeValues::Classes { levels, .. } if levels == ["1", "0"])
-    );
-    assert!(
-        matches!(rank("band", None).outcome.values, OutcomeValues::Classes { levels, .. } if levels.len() == 3)
-    );
+    assert_eq!(rank("dead", None).labels.classes, ["1", "0"]);
+    assert_eq!(rank("band", None).labels.classes.len(), 3);
     let split = rank("score", Some(7.5));
-    assert!(
-        matches!(&split.outcome.values, OutcomeValues::Classes { codes, .. } if codes[..3] == [1, 1, 0])
-    );
+    assert!(matches!(&split.outcome, Outcome::Classes(codes) if codes[..3] == [1, 1, 0]));
     assert_eq!(feature_names(&split), ["dead", "x", "y"]);
-    assert_eq!(split.outcome.before_split.unwrap()[2], 14.5);
+    assert_eq!(split.labels.before_split.unwrap()[2], 14.5);
 }
 
 #[test]
@@ -335,7 +328,5 @@ fn a_rare_level_does_not_make_the_controls_the_cases() {
         ..OutcomeChoice::default()
     };
     let prepared = prepare_ranking(&table, &choice, &Roles::default(), 1).unwrap();
-    assert!(
-        matches!(prepared.outcome.values, OutcomeValues::Classes { levels, .. } if levels == ["patient", "control"])
-    );
+    assert_eq!(prepared.labels.classes, ["patient", "control"]);
 }

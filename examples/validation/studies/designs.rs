@@ -127,7 +127,7 @@ fn significant(
         prepared.account
     );
 
-    let (design, is_case) = (&prepared.design, &prepared.outcome.is_case);
+    let (design, is_case) = (&prepared.design, &prepared.outcome.is_case().unwrap());
     let statistics = Shared::new(Statistics::new(
         &design.centred(&prepared.matrix),
         design,

@@ -145,7 +145,7 @@ fn trial(rng: &mut Rng, size: Size, difference: Difference, seed: u32) -> (f64, 
     let target = Target::binary(&[&is_case[..], &new.is_case].concat());
     let bootstrap = Bootstrap::within_groups(&design, is_case);
     let forest = Forest {
-        node_size: setting.leaf_size,
+        node_size: setting.node_size,
         ..Forest::new(&ranked, &target, &bootstrap, setting.features_per_split)
     };
     (

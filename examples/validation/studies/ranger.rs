@@ -22,7 +22,7 @@ pub fn run(file: &Path, group: &str) {
         ..GroupChoice::default()
     };
     let prepared = prepare_comparison(&table, &choice, &Roles::default(), 0).unwrap();
-    let is_case = &prepared.outcome.is_case;
+    let is_case = &prepared.outcome.is_case().unwrap();
     let (ranked, target, bootstrap) = (
         Ranked::new(&prepared.matrix),
         Target::binary(is_case),

@@ -3,10 +3,10 @@
 use cohortdiff::analysis::pool::Serial;
 use cohortdiff::analysis::rank::{self, Screening, Settings};
 use cohortdiff::armada::LEVEL;
-use cohortdiff::armada::question::Response;
 use cohortdiff::simulate::covariates::noise;
 use cohortdiff::stats::corrections::benjamini_hochberg;
 use cohortdiff::stats::design::Design;
+use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::{Rng, normal};
 use cohortdiff::stats::summary::{mean, sd};
 use ndarray::Array2;
@@ -19,13 +19,13 @@ const PER_CLUSTER: usize = 50;
 /// The tables of a row take these numbers of subjects in turn.
 const SIZES: [usize; 3] = [20, 37, 60];
 
-type Draw = fn(&mut Rng, usize) -> Response;
+type Draw = fn(&mut Rng, usize) -> Outcome;
 
 const OUTCOMES: [(&str, Draw); 3] = [
     ("Two classes", |_, n| classes(n, |i| usize::from(i % 5 < 2))),
     ("Three classes", |_, n| classes(n, |i| i % 3)),
     ("Continuous", |rng, n| {
-        Response::Continuous((0..n).map(|_| normal(rng)).collect())
+        Outcome::Number((0..n).map(|_| normal(rng)).collect())
     }),
 ];
 
@@ -36,8 +36,8 @@ pub fn run(tables: usize) {
     with_signal(tables.div_ceil(10));
 }
 
-fn classes(subjects: usize, class: impl Fn(usize) -> usize) -> Response {
-    Response::Classes((0..subjects).map(class).collect())
+fn classes(subjects: usize, class: impl Fn(usize) -> usize) -> Outcome {
+    Outcome::Classes((0..subjects).map(class).collect())
 }
 
 pub fn published(clusters: Option<usize>) -> Settings {
@@ -51,7 +51,7 @@ pub fn published(clusters: Option<usize>) -> Settings {
 /// For independent subjects.
 pub fn screen(
     matrix: &Array2<f64>,
-    response: &Response,
+    outcome: &Outcome,
     settings: &Settings,
     seed: u32,
 ) -> Screening {
@@ -59,7 +59,7 @@ pub fn screen(
     block_on(rank::screen(
         &Serial,
         matrix,
-        response.clone(),
+        outcome.clone(),
         design,
         settings,
         seed,
@@ -72,9 +72,9 @@ fn selects_any(p_values: &[f64]) -> bool {
 }
 
 /// Whether the default, the published procedure and a plain F test with BH select anything.
-fn alarms(matrix: &Array2<f64>, response: &Response, seed: u32) -> [bool; 3] {
-    let default = screen(matrix, response, &Settings::default(), seed);
-    let published = screen(matrix, response, &published(None), seed);
+fn alarms(matrix: &Array2<f64>, outcome: &Outcome, seed: u32) -> [bool; 3] {
+    let default = screen(matrix, outcome, &Settings::default(), seed);
+    let published = screen(matrix, outcome, &published(None), seed);
     [
         default.p_values,
         published.p_values,
@@ -146,7 +146,7 @@ fn hard_noise(tables: usize) {
                 .into_iter()
                 .take(sizes[0])
                 .for_each(|mut subject| subject *= spread);
-            alarms(&matrix, &Response::Classes(codes.clone()), seed)
+            alarms(&matrix, &Outcome::Classes(codes.clone()), seed)
         });
         row(&name, rates(&found).map(percent));
     }
@@ -172,10 +172,10 @@ fn hard_noise(tables: usize) {
         matrix
             .indexed_iter_mut()
             .for_each(|((_, i), x)| *x += site[i] as f64);
-        let response = classes(40, |i| usize::from(i % 4 == 0) ^ site[i]);
+        let outcome = classes(40, |i| usize::from(i % 4 == 0) ^ site[i]);
         let (design, settings) = (Design::stratified(&site), Settings::default());
         let found = block_on(rank::screen(
-            &Serial, &matrix, response, design, &settings, seed,
+            &Serial, &matrix, outcome, design, &settings, seed,
         ))
         .unwrap();
         [found.p_values, found.unadjusted_p_values].map(|p| selects_any(&p))
@@ -195,14 +195,14 @@ fn with_signal(tables: usize) {
             let name = format!("{outcome_name}, {subjects} x {}", 4 * per_cluster);
             let found = replicate(&name, tables, |rng, seed| {
                 let mut matrix = noise(rng, subjects, per_cluster);
-                let response = outcome(rng, subjects);
-                let signal = response.columns().swap_remove(0);
+                let outcome = outcome(rng, subjects);
+                let signal = outcome.scores().swap_remove(0);
                 let size = effect / 2.0 / sd(&signal);
                 let linked: Vec<bool> = (0..matrix.nrows()).map(|j| j % 10 == 0).collect();
                 for ((j, i), x) in matrix.indexed_iter_mut() {
                     *x += f64::from(linked[j]) * size * signal[i];
                 }
-                let found = screen(&matrix, &response, &Settings::default(), seed);
+                let found = screen(&matrix, &outcome, &Settings::default(), seed);
                 [found.p_values, found.unadjusted_p_values]
                     .map(|p| hits(&benjamini_hochberg(&p), &linked))
             });

@@ -4,16 +4,16 @@ use std::path::Path;
 
 use cohortdiff::analysis::pool::Serial;
 use cohortdiff::analysis::rank::{self, Ranking, Settings};
-use cohortdiff::armada::question::Response;
 use cohortdiff::report::draw::svg;
 use cohortdiff::report::plot::{Axis, Curve, Curves, Ink, Plot, Strip, StripPanel, Strips, Stroke};
 use cohortdiff::simulate::covariates::{PaperDesign, SHIFTS, paper_design};
 use cohortdiff::stats::corrections::benjamini_hochberg;
 use cohortdiff::stats::design::Design;
+use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::Rng;
 use cohortdiff::stats::ranks::sorted;
 use cohortdiff::stats::summary::mean;
-use cohortdiff::study::{CodedColumn, Outcome, OutcomeValues, Prepared};
+use cohortdiff::study::{CodedColumn, OutcomeLabels, Study};
 use pollster::block_on;
 
 use super::ranking::{DISCOVERY_COLUMNS, discovery_row, hits, published, screen};
@@ -46,7 +46,7 @@ impl Run {
         let codes: Vec<usize> = is_case.iter().map(|&case| usize::from(!case)).collect();
         let whole = screen(
             &matrix,
-            &Response::Classes(codes.clone()),
+            &Outcome::Classes(codes.clone()),
             &published(Some(1)),
             seed,
         );
@@ -54,13 +54,11 @@ impl Run {
             name: feature.to_string(),
             feature,
         };
-        let prepared = Prepared {
-            outcome: Outcome {
+        let prepared = Study {
+            outcome: Outcome::Classes(codes),
+            labels: OutcomeLabels {
                 column: "Y".into(),
-                values: OutcomeValues::Classes {
-                    levels: vec!["0".into(), "1".into()],
-                    codes,
-                },
+                classes: vec!["0".into(), "1".into()],
                 before_split: None,
             },
             design: Design::independent(matrix.ncols()),

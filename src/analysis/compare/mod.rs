@@ -17,7 +17,7 @@ use self::per_feature::PerFeature;
 use self::significance::{Significance, Statistics};
 use super::pool::{JobVisitor, Pool, Shared, Step, Stopped};
 use crate::stats::design::{Design, DesignKind};
-use crate::study::{Groups, Prepared};
+use crate::study::Study;
 use crate::tsauc::selection::{smallest_good_model, stand_ins};
 use crate::tsauc::{Learner, Setting, auc, auc_interval};
 
@@ -27,6 +27,8 @@ const MOST_WITH_STAND_INS: usize = 30;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
+    #[error("A comparison takes two groups. Choose two, or rank the features instead.")]
+    NotTwoGroups,
     #[error("{0} permutations are out of range. Choose from {min} to {max}.", min = PERMUTATIONS.start(), max = PERMUTATIONS.end())]
     Permutations(usize),
     #[error(
@@ -48,26 +50,23 @@ pub fn visit_jobs(visitor: &mut impl JobVisitor) {
 
 pub async fn run(
     pool: &impl Pool,
-    prepared: &Prepared<Groups>,
+    study: &Study,
     settings: &Settings,
     seed: u32,
 ) -> Result<(Comparison, Patients), Error> {
-    let Prepared {
-        design,
-        outcome: Groups { is_case, .. },
-        ..
-    } = prepared;
+    let design = &study.design;
+    let is_case = &study.outcome.is_case().ok_or(Error::NotTwoGroups)?;
     check(settings, design)?;
     let steps = Steps::new(settings);
-    let centred = design.centred(&prepared.matrix);
+    let centred = design.centred(&study.matrix);
     let statistics = Shared::new(Statistics::new(&centred, design, is_case, settings, seed));
     let significance =
         significance::calibrate(pool, &steps.permutations, &statistics, settings).await?;
     let learner = statistics.job.into_learner();
 
-    let mut found = outline(prepared, settings, &significance);
+    let mut found = outline(study, is_case, settings, &significance);
     let mut patients = Patients {
-        names: prepared.subject_names.clone(),
+        names: study.subject_names.clone(),
         is_case: is_case.clone(),
         scores: Vec::new(),
         selected: Vec::new(),
@@ -78,7 +77,7 @@ pub async fn run(
         significance.draws.surface,
     ) {
         let share = |learner| {
-            let feature_of = prepared.coded.iter().map(|column| column.feature).collect();
+            let feature_of = study.coded.iter().map(|column| column.feature).collect();
             Shared::new(Forests {
                 learner,
                 is_case: is_case.clone(),
@@ -107,13 +106,11 @@ pub async fn run(
             found.as_published = Some(published);
         }
         if settings.importance {
-            let selected = select(
-                pool, &steps, &forests, setting, prepared, &centred, &mut found,
-            )
-            .await?;
+            let selected =
+                select(pool, &steps, &forests, setting, study, &centred, &mut found).await?;
             let measurements = selected
                 .iter()
-                .map(|&index| &prepared.features[index])
+                .map(|&index| &study.features[index])
                 .filter(|f| f.levels.is_none());
             patients.selected = measurements
                 .take(MOST_PLOTTED)
@@ -127,10 +124,10 @@ pub async fn run(
             is_case: is_case.clone(),
         };
         found.univariate =
-            per_feature::test_each(pool, steps.per_feature, job, &prepared.features).await?;
+            per_feature::test_each(pool, steps.per_feature, job, &study.features).await?;
     }
     if settings.size_study {
-        found.size_study = size_study::run(pool, steps.size_study, prepared, seed).await?;
+        found.size_study = size_study::run(pool, steps.size_study, study, is_case, seed).await?;
     }
     Ok((found, patients))
 }
@@ -150,25 +147,22 @@ fn check(settings: &Settings, design: &Design) -> Result<(), Error> {
 
 /// The comparison as far as the permutations alone give it.
 fn outline(
-    prepared: &Prepared<Groups>,
+    study: &Study,
+    is_case: &[bool],
     settings: &Settings,
     significance: &Significance,
 ) -> Comparison {
-    let Groups {
-        column,
-        names,
-        is_case,
-    } = &prepared.outcome;
+    let labels = &study.labels;
     let size = |case: bool| is_case.iter().filter(|&&label| label == case).count();
     Comparison {
-        group_column: column.clone(),
+        group_column: labels.column.clone(),
         groups: [0, 1].map(|group| Group {
-            name: names[group].clone(),
+            name: labels.classes[group].clone(),
             n: size(group == 0),
         }),
-        design: prepared.design.kind(),
+        design: study.design.kind(),
         primary: settings.primary,
-        smallest_possible_p: prepared.design.smallest_p_value(is_case),
+        smallest_possible_p: study.design.smallest_p_value(is_case),
         tsauc: None,
         mmd: significance.of(Test::Mmd),
         max_t: significance.of(Test::Univariate),
@@ -187,7 +181,7 @@ async fn select(
     steps: &Steps,
     forests: &Shared<Forests>,
     setting: Setting,
-    prepared: &Prepared<Groups>,
+    study: &Study,
     centred: &Array2<f64>,
     found: &mut Comparison,
 ) -> Result<Vec<usize>, Stopped> {
@@ -210,7 +204,7 @@ async fn select(
         .filter(|&column| leading.contains(&feature_of[column]))
         .collect();
     let partners = stand_ins(centred, &columns);
-    let name = |feature: usize| prepared.features[feature].name.clone();
+    let name = |feature: usize| study.features[feature].name.clone();
     let row = |(place, &(feature, mean, sd)): (usize, _)| {
         let own = columns
             .iter()

@@ -194,7 +194,7 @@ impl Comparison {
         let fits = |Surface { grid, aucs }: &Surface| {
             grid.settings() > 0
                 && aucs.len() == grid.features_per_split.len()
-                && aucs.iter().all(|row| row.len() == grid.leaf_sizes.len())
+                && aucs.iter().all(|row| row.len() == grid.node_sizes.len())
         };
         self.test(self.primary).is_some()
             && self.tsauc.iter().all(|tsauc| fits(&tsauc.search))

@@ -10,7 +10,7 @@ use super::{FeatureRow, Settings, SizeStep, Test};
 use crate::analysis::pool::{Job, Pool, Serial, Shared, Step, Stopped};
 use crate::stats::design::{Design, DesignKind};
 use crate::stats::random::{shuffle, stream};
-use crate::study::{Feature, Groups, Prepared};
+use crate::study::{Feature, Study};
 use crate::tsauc::calibration::LEVEL;
 
 const PERCENTS_KEPT: [usize; 7] = [95, 85, 75, 65, 55, 45, 35];
@@ -103,18 +103,19 @@ impl Job for SizeStudy {
 pub async fn run(
     pool: &impl Pool,
     step: Step,
-    prepared: &Prepared<Groups>,
+    study: &Study,
+    is_case: &[bool],
     seed: u32,
 ) -> Result<Vec<SizeStep>, Stopped> {
     let study = Shared::new(SizeStudy {
-        matrix: prepared.matrix.clone(),
-        features: prepared
+        matrix: study.matrix.clone(),
+        features: study
             .features
             .iter()
             .map(|feature| (feature.observed.clone(), feature.levels.clone()))
             .collect(),
-        design: prepared.design.clone(),
-        is_case: prepared.outcome.is_case.clone(),
+        design: study.design.clone(),
+        is_case: is_case.to_vec(),
         seed,
     });
     // Draw by draw, so that the work per task does not drift and the time left is honest.

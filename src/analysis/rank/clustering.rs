@@ -109,7 +109,7 @@ async fn refine(
     let count_is_fixed = input.settings.clusters.is_some();
     let job = Shared::new(Subspaces {
         rows: input.rows.clone(),
-        dimensions: input.question.dimensions(),
+        dimensions: input.hypothesis.dimensions(),
     });
     for round in 1..=MOST_ROUNDS {
         let count = clusters.len();

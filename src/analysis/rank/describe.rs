@@ -5,10 +5,10 @@ use ndarray::{Array2, Axis};
 use super::input::Input;
 use super::{Correlations, Covariate, Patients, Screening};
 use crate::armada::matrix::{normalise, pick, residuals, row, slices_mut, stack};
-use crate::armada::question::Response;
 use crate::stats::linalg::{cholesky_solve, row_products};
+use crate::stats::outcome::Outcome;
 use crate::stats::summary::mean;
-use crate::study::{Outcome, Prepared};
+use crate::study::Study;
 
 const CORRELATION_BINS: usize = 40;
 /// The correlations are those among at most so many evenly spaced members of each cluster.
@@ -26,10 +26,10 @@ pub(super) struct Effect {
 
 /// From each covariate's regression on the outcome, within strata.
 pub(super) fn effects(input: &Input, adjusted: &Array2<f64>) -> Vec<Effect> {
-    let question = &input.question;
-    let mut terms = question.response.columns();
+    let hypothesis = &input.hypothesis;
+    let mut terms = hypothesis.outcome.scores();
     for term in &mut terms {
-        question.design.centre(term);
+        hypothesis.design.centre(term);
         let centre = mean(term);
         term.iter_mut().for_each(|value| *value -= centre);
     }
@@ -43,10 +43,10 @@ pub(super) fn effects(input: &Input, adjusted: &Array2<f64>) -> Vec<Effect> {
         cholesky_solve(gram.view(), products.view()).expect("the outcome varies")
     });
 
-    let sd = 1.0 / (question.dimensions() as f64).sqrt();
+    let sd = 1.0 / (hypothesis.dimensions() as f64).sqrt();
     let effect = |j: usize| {
         let (after, before) = (row(&after, j), row(&before, j));
-        if let Response::Continuous(_) = question.response {
+        if let Outcome::Number(_) = hypothesis.outcome {
             return Effect {
                 adjusted: after[0],
                 unadjusted: before[0],
@@ -68,7 +68,7 @@ pub(super) fn effects(input: &Input, adjusted: &Array2<f64>) -> Vec<Effect> {
 }
 
 pub(super) fn correlations(input: &Input, screening: &Screening) -> Correlations {
-    let contrasts = input.question.observed().contrasts;
+    let contrasts = input.hypothesis.observed().contrasts;
     let pairs = |members: &[usize]| members.len() as f64 * (members.len() - 1) as f64 / 2.0;
     let all_pairs: f64 = screening
         .partition
@@ -106,11 +106,7 @@ pub(super) fn correlations(input: &Input, screening: &Screening) -> Correlations
 
 /// Only selected covariates are drawn: the best of thousands of noise covariates would make a
 /// convincing picture. `order` gives each of `covariates` its row of the prepared matrix.
-pub(super) fn patients(
-    prepared: &Prepared<Outcome>,
-    covariates: &[Covariate],
-    order: &[usize],
-) -> Patients {
+pub(super) fn patients(study: &Study, covariates: &[Covariate], order: &[usize]) -> Patients {
     let selected = || covariates.iter().zip(order).filter(|(c, _)| c.selected);
     let high = selected()
         .filter(|(c, _)| c.score >= HEAT_MAP_SCORE)
@@ -121,8 +117,9 @@ pub(super) fn patients(
         .map(|(covariate, &j)| (covariate.name.clone(), j))
         .unzip();
     Patients {
-        outcome: prepared.outcome.clone(),
+        outcome: study.outcome.clone(),
+        labels: study.labels.clone(),
         covariates: names,
-        values: prepared.matrix.select(Axis(0), &rows),
+        values: study.matrix.select(Axis(0), &rows),
     }
 }

@@ -6,9 +6,10 @@ use ndarray::Array2;
 
 use super::Settings;
 use crate::analysis::pool::Stopped;
+use crate::armada::hypothesis::Hypothesis;
 use crate::armada::matrix::slices_mut;
-use crate::armada::question::{Question, Response};
 use crate::stats::design::{Design, DesignKind};
+use crate::stats::outcome::Outcome;
 use crate::stats::ranks::NormalScores;
 
 /// Clustering takes time in proportion to the square of this.
@@ -71,7 +72,7 @@ pub enum Error {
 pub(super) struct Input<'a> {
     /// One covariate per row, centred within strata and of unit length; normal scores by default.
     pub rows: Arc<Array2<f64>>,
-    pub question: Question,
+    pub hypothesis: Hypothesis,
     pub settings: &'a Settings,
     pub seed: u32,
 }
@@ -80,7 +81,7 @@ impl<'a> Input<'a> {
     pub fn new(
         matrix: &Array2<f64>,
         name: impl Fn(usize) -> String,
-        mut response: Response,
+        mut outcome: Outcome,
         design: Design,
         settings: &'a Settings,
         seed: u32,
@@ -88,18 +89,18 @@ impl<'a> Input<'a> {
         let (covariates, subjects) = matrix.dim();
         check(covariates, subjects, &design, settings)?;
         let scores = (!settings.as_published).then(|| NormalScores::new(subjects));
-        if let Response::Continuous(values) = &mut response {
+        if let Outcome::Number(values) = &mut outcome {
             if let Some(scores) = &scores {
                 *values = scores.of(values);
             }
-            Question::standardise(&design, values);
+            Hypothesis::standardise(&design, values);
         }
-        let question = Question::new(response, design);
-        if question.outcome_df() == 0 {
+        let hypothesis = Hypothesis::new(outcome, design);
+        if hypothesis.outcome_df() == 0 {
             return Err(Error::ConstantOutcome);
         }
-        if question.residual_df() < LEAST_RESIDUAL_DF {
-            let needed = subjects + LEAST_RESIDUAL_DF - question.residual_df();
+        if hypothesis.residual_df() < LEAST_RESIDUAL_DF {
+            let needed = subjects + LEAST_RESIDUAL_DF - hypothesis.residual_df();
             return Err(Error::TooFewSubjects { subjects, needed });
         }
 
@@ -109,13 +110,13 @@ impl<'a> Input<'a> {
                 let scored = scores.of(values);
                 values.copy_from_slice(&scored);
             }
-            if !Question::standardise(&question.design, values) {
+            if !Hypothesis::standardise(&hypothesis.design, values) {
                 return Err(Error::ConstantCovariate(name(covariate)));
             }
         }
         Ok(Self {
             rows: Arc::new(rows),
-            question,
+            hypothesis,
             settings,
             seed,
         })

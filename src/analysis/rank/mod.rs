@@ -19,10 +19,10 @@ pub use voting::MOST_DRAWS;
 
 use super::pool::{JobVisitor, Pool};
 use crate::armada::LEVEL;
-use crate::armada::question::Response;
 use crate::stats::corrections::benjamini_hochberg;
 use crate::stats::design::Design;
-use crate::study::{Outcome, OutcomeValues, Prepared};
+use crate::stats::outcome::Outcome;
+use crate::study::Study;
 use input::Input;
 use progress::Steps;
 
@@ -42,39 +42,34 @@ pub fn visit_jobs(visitor: &mut impl JobVisitor) {
 pub async fn screen(
     pool: &impl Pool,
     matrix: &Array2<f64>,
-    response: Response,
+    outcome: Outcome,
     design: Design,
     settings: &Settings,
     seed: u32,
 ) -> Result<Screening, Error> {
     let name = |covariate: usize| (covariate + 1).to_string();
-    let input = Input::new(matrix, name, response, design, settings, seed)?;
+    let input = Input::new(matrix, name, outcome, design, settings, seed)?;
     Ok(screening::run(pool, &input, &Steps::new(&input)).await?)
 }
 
 pub async fn run(
     pool: &impl Pool,
-    prepared: &Prepared<Outcome>,
+    study: &Study,
     settings: &Settings,
     seed: u32,
 ) -> Result<(Ranking, Patients), Error> {
-    let (response, classes) = match &prepared.outcome.values {
-        OutcomeValues::Continuous(values) => (Response::Continuous(values.clone()), Vec::new()),
-        OutcomeValues::Classes { levels, codes } => {
-            let class = |(code, name): (usize, &String)| Class {
-                name: name.clone(),
-                n: codes.iter().filter(|&&own| own == code).count(),
-            };
-            let classes = levels.iter().enumerate().map(class).collect();
-            (Response::Classes(codes.clone()), classes)
-        }
+    let class = |(name, members): (&String, Vec<usize>)| Class {
+        name: name.clone(),
+        n: members.len(),
     };
-    if let Some(class) = classes.iter().find(|class: &&Class| class.n < 2) {
+    let names = study.labels.classes.iter();
+    let classes: Vec<Class> = names.zip(study.outcome.classes()).map(class).collect();
+    if let Some(class) = classes.iter().find(|class| class.n < 2) {
         return Err(Error::LoneClass(class.name.clone()));
     }
-    let name = |covariate: usize| prepared.coded[covariate].name.clone();
-    let design = prepared.design.clone();
-    let input = Input::new(&prepared.matrix, name, response, design, settings, seed)?;
+    let name = |covariate: usize| study.coded[covariate].name.clone();
+    let (outcome, design) = (study.outcome.clone(), study.design.clone());
+    let input = Input::new(&study.matrix, name, outcome, design, settings, seed)?;
     let steps = Steps::new(&input);
     let screening = screening::run(pool, &input, &steps).await?;
     let votes = voting::run(pool, &input, &screening, &steps).await?;
@@ -111,16 +106,16 @@ pub async fn run(
         }
     };
     let covariates: Vec<Covariate> = order.iter().map(covariate).collect();
-    let patients = describe::patients(prepared, &covariates, &order);
+    let patients = describe::patients(study, &covariates, &order);
     let cluster = |(members, &factors): (&Vec<usize>, &usize)| Cluster {
         size: members.len(),
         factors,
     };
     let ranking = Ranking {
-        outcome: prepared.outcome.column.clone(),
+        outcome: study.labels.column.clone(),
         classes,
-        subjects: prepared.matrix.ncols(),
-        design: prepared.design.kind(),
+        subjects: study.matrix.ncols(),
+        design: study.design.kind(),
         method: settings.clone(),
         covariates,
         clusters: screening

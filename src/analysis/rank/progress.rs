@@ -29,7 +29,7 @@ impl Steps {
         } else {
             MOST_DRAWS as f64
         });
-        let predictors = input.question.response.columns().len();
+        let predictors = input.hypothesis.outcome.scores().len();
         // Trees of two classes have a faster search for splits.
         let overhead = if predictors == 2 { 10.0 } else { 400.0 };
         let forests = draws * (25.0 * p * (draws + overhead) + 1.5e6) + n * 6e5;

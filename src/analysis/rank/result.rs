@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::Settings;
 use crate::armada::LEVEL;
 use crate::stats::design::DesignKind;
-use crate::study::Outcome;
+use crate::stats::outcome::Outcome;
+use crate::study::OutcomeLabels;
 
 /// The rates are those of docs/validation-ranking.md.
 const PUBLISHED_WARNING: &str = "This is the procedure as published, which does not hold its error \
@@ -116,6 +117,7 @@ pub struct Correlations {
 #[derive(Clone, Debug)]
 pub struct Patients {
     pub outcome: Outcome,
+    pub labels: OutcomeLabels,
     /// The leading covariates, best first; none if nothing is selected.
     pub covariates: Vec<String>,
     /// Their original values, by subject.

@@ -14,8 +14,8 @@ use crate::armada::clustering::{MOST_PROPOSED, Partition};
 use crate::armada::factors::calibration::{Calibration, Tally};
 use crate::armada::factors::published;
 use crate::armada::factors::regression::{Cluster, Statistics};
+use crate::armada::hypothesis::{Hypothesis, r_squared};
 use crate::armada::matrix::{pick, slices};
-use crate::armada::question::{Question, r_squared};
 use crate::stats::corrections::{benjamini_hochberg, bonferroni};
 use crate::stats::random::stream;
 
@@ -47,7 +47,7 @@ impl Screening {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Decorrelation {
-    question: Question,
+    hypothesis: Hypothesis,
     as_published: bool,
     seed: u32,
 }
@@ -67,19 +67,19 @@ impl Job for Decorrelation {
     type Output = Adjusted;
 
     fn run(&self, (index, rows): Self::Task) -> Adjusted {
-        let question = &self.question;
+        let hypothesis = &self.hypothesis;
         if self.as_published {
             let mut rng = stream(self.seed, "factor criterion", index as u64);
-            let found = published::decorrelate(question, &rows, &mut rng);
+            let found = published::decorrelate(hypothesis, &rows, &mut rng);
             return Adjusted {
                 rows: found.rows,
                 factors: found.factors,
                 tested: None,
             };
         }
-        let (cluster, labels) = (Cluster::new(question, &rows), question.observed());
-        let scores = cluster.scores(question, &labels.contrasts);
-        let statistics = cluster.statistics(question, &labels, &scores);
+        let (cluster, labels) = (Cluster::new(hypothesis, &rows), hypothesis.observed());
+        let scores = cluster.scores(hypothesis, &labels.contrasts);
+        let statistics = cluster.statistics(hypothesis, &labels, &scores);
         Adjusted {
             rows: cluster.adjusted(&labels.contrasts, &scores),
             factors: scores.nrows(),
@@ -90,7 +90,7 @@ impl Job for Decorrelation {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Permutations {
-    question: Question,
+    hypothesis: Hypothesis,
     clusters: Vec<Cluster>,
     calibration: Calibration,
     seed: u32,
@@ -105,10 +105,10 @@ impl Job for Permutations {
     fn run(&self, sets: Range<usize>) -> Tally {
         let mut tally = self.calibration.tally(sets.len());
         for (position, set) in sets.enumerate() {
-            let labels = self.question.label_set(self.seed, set);
+            let labels = self.hypothesis.label_set(self.seed, set);
             for cluster in &self.clusters {
-                let scores = cluster.scores(&self.question, &labels.contrasts);
-                let statistics = cluster.statistics(&self.question, &labels, &scores);
+                let scores = cluster.scores(&self.hypothesis, &labels.contrasts);
+                let statistics = cluster.statistics(&self.hypothesis, &labels, &scores);
                 self.calibration.count(&mut tally, position, &statistics);
             }
         }
@@ -121,12 +121,12 @@ pub(super) async fn run(
     input: &Input<'_>,
     steps: &Steps,
 ) -> Result<Screening, Stopped> {
-    let (question, rows, seed) = (&input.question, &input.rows, input.seed);
+    let (hypothesis, rows, seed) = (&input.hypothesis, &input.rows, input.seed);
     let as_published = input.settings.as_published;
     let (merges, partition) = clustering::run(pool, input, steps).await?;
 
     let job = Shared::new(Decorrelation {
-        question: question.clone(),
+        hypothesis: hypothesis.clone(),
         as_published,
         seed,
     });
@@ -154,21 +154,21 @@ pub(super) async fn run(
         }
     }
 
-    let contrasts = question.observed().contrasts;
+    let contrasts = hypothesis.observed().contrasts;
     let f_tests = |rows| -> Vec<f64> {
         slices(rows)
-            .map(|row| question.f_test(r_squared(row, &contrasts)))
+            .map(|row| hypothesis.f_test(r_squared(row, &contrasts)))
             .collect()
     };
     let (p_values, family_wise, famt_p_values, unadjusted_p_values);
     if as_published {
-        p_values = published::p_values(&question.response, &adjusted);
+        p_values = published::p_values(&hypothesis.outcome, &adjusted);
         family_wise = bonferroni(&p_values);
         famt_p_values = f_tests(&adjusted);
-        unadjusted_p_values = published::p_values(&question.response, rows);
+        unadjusted_p_values = published::p_values(&hypothesis.outcome, rows);
     } else {
         let job = Shared::new(Permutations {
-            question: question.clone(),
+            hypothesis: hypothesis.clone(),
             clusters,
             calibration: Calibration::new(&observed),
             seed,

@@ -10,10 +10,10 @@ use super::progress::Steps;
 use super::{Screening, Votes};
 use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
 use crate::armada::LEVEL;
-use crate::armada::question::Response;
 use crate::armada::selectors::vsurf::{self, Errors, Forests};
 use crate::armada::selectors::{fdr, lasso};
 use crate::stats::corrections::benjamini_hochberg;
+use crate::stats::outcome::Outcome;
 use crate::stats::random::stream;
 
 /// By default a tree learns from at most so many draws of subjects.
@@ -27,7 +27,7 @@ const FIRST_SIZES: usize = 8;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Lasso {
     rows: Arc<Array2<f64>>,
-    response: Response,
+    outcome: Outcome,
     penalties: Vec<f64>,
 }
 
@@ -39,12 +39,12 @@ impl Job for Lasso {
     type Output = (Vec<f64>, Vec<Vec<usize>>);
 
     fn run(&self, held_out: Vec<usize>) -> Self::Output {
-        let (rows, response) = (&self.rows, &self.response);
-        lasso::path(rows, response, &held_out, &self.penalties, lasso::TOLERANCE)
+        let (rows, outcome) = (&self.rows, &self.outcome);
+        lasso::path(rows, outcome, &held_out, &self.penalties, lasso::TOLERANCE)
             .iter()
             .map(|model| {
                 (
-                    lasso::error(model, rows, response, &held_out),
+                    lasso::error(model, rows, outcome, &held_out),
                     lasso::support(model),
                 )
             })
@@ -139,7 +139,7 @@ pub(super) async fn run(
         MOST_DRAWS
     };
     let job = Shared::new(Vsurf {
-        forests: Forests::new(&screening.adjusted, &input.question, most_draws),
+        forests: Forests::new(&screening.adjusted, &input.hypothesis, most_draws),
         seed: input.seed,
     });
     let kept = by_threshold(pool, input, &job, &steps.threshold).await?;
@@ -157,14 +157,14 @@ async fn by_lasso(
     rows: &Arc<Array2<f64>>,
     step: &Step,
 ) -> Result<Vec<usize>, Stopped> {
-    let response = &input.question.response;
+    let outcome = &input.hypothesis.outcome;
     let job = Shared::new(Lasso {
         rows: rows.clone(),
-        response: response.clone(),
-        penalties: lasso::penalties(rows, response),
+        outcome: outcome.clone(),
+        penalties: lasso::penalties(rows, outcome),
     });
     // The first task holds nobody out, so it adds no error and gives the final models.
-    let mut tasks = lasso::folds(response, &mut stream(input.seed, "lasso folds", 0));
+    let mut tasks = lasso::folds(outcome, &mut stream(input.seed, "lasso folds", 0));
     tasks.insert(0, Vec::new());
     let outputs = pool.run(step.clone(), &job, tasks).await?;
     let (errors, mut supports): (Vec<_>, Vec<_>) = outputs.into_iter().unzip();

@@ -5,11 +5,11 @@
 
 mod flags;
 mod rows;
-mod study;
+mod tabulation;
 
 pub use flags::Flag;
 pub use rows::{Fate, FeatureTable, Row, SUBJECT_COLUMN, Shape, Trials};
-pub use study::{Columns, Design, FileAccount, Study};
+pub use tabulation::{Arrangement, Columns, FileAccount, Tabulation};
 
 use serde::{Deserialize, Serialize};
 

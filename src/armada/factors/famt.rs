@@ -6,8 +6,8 @@
 
 use ndarray::{Array2, ArrayView2};
 
+use crate::armada::hypothesis::Hypothesis;
 use crate::armada::matrix::{column_squares, less, product, slices, slices_mut};
-use crate::armada::question::Question;
 use crate::stats::linalg::{cholesky_solve, row_products};
 
 /// The mean squared change in uniqueness at which FAMT stops, usually after two rounds.
@@ -18,7 +18,7 @@ pub const LEAST_VARIANCE: f64 = 1e-9;
 
 /// A cluster under one label set.
 pub struct Model<'a> {
-    question: &'a Question,
+    hypothesis: &'a Hypothesis,
     columns: &'a Array2<f64>,
     contrasts: &'a Array2<f64>,
     /// Contrasts by covariates.
@@ -36,13 +36,13 @@ pub struct Fit {
 
 impl<'a> Model<'a> {
     pub fn new(
-        question: &'a Question,
+        hypothesis: &'a Hypothesis,
         columns: &'a Array2<f64>,
         contrasts: &'a Array2<f64>,
     ) -> Self {
         let along = product(contrasts.view(), columns.view());
         Self {
-            question,
+            hypothesis,
             columns,
             contrasts,
             explained: column_squares(&along, |_| 1.0),
@@ -57,7 +57,7 @@ impl<'a> Model<'a> {
 
     /// The null set before any factor is removed.
     pub fn null_set(&self) -> Vec<bool> {
-        let null = |&share| self.question.looks_null(share);
+        let null = |&share| self.hypothesis.looks_null(share);
         self.explained.iter().map(null).collect()
     }
 
@@ -164,7 +164,7 @@ impl<'a> Model<'a> {
         let explained = column_squares(&product(self.contrasts.view(), adjusted.view()), |_| 1.0);
         let totals = column_squares(&adjusted, |_| 1.0);
         let null: Vec<bool> = (explained.iter().zip(totals))
-            .map(|(part, total)| self.question.looks_null(part / total.max(LEAST_VARIANCE)))
+            .map(|(part, total)| self.hypothesis.looks_null(part / total.max(LEAST_VARIANCE)))
             .collect();
         self.fit(&null, start(&null).view())
     }

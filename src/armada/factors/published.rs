@@ -7,10 +7,11 @@ use ndarray::{Array2, s};
 use super::famt::{Model, count};
 use crate::armada::LEVEL;
 use crate::armada::axes::{Axes, MOST_FACTORS};
+use crate::armada::hypothesis::Hypothesis;
 use crate::armada::matrix::{column_squares, pick, row, slices, transposed};
-use crate::armada::question::{Question, Response};
 use crate::stats::distributions::Z_95;
 use crate::stats::linalg::{axpy, row_products};
+use crate::stats::outcome::Outcome;
 use crate::stats::parametric::{anova, pearson};
 use crate::stats::random::{Rng, shuffle};
 use crate::stats::rank_tests::{kruskal_wallis, mann_whitney};
@@ -29,9 +30,9 @@ pub struct Decorrelated {
 }
 
 /// Removes the number of factors that minimises the variance inflation.
-pub fn decorrelate(question: &Question, rows: &Array2<f64>, rng: &mut Rng) -> Decorrelated {
-    let (columns, contrasts) = (transposed(rows), question.observed().contrasts);
-    let model = Model::new(question, &columns, &contrasts);
+pub fn decorrelate(hypothesis: &Hypothesis, rows: &Array2<f64>, rng: &mut Rng) -> Decorrelated {
+    let (columns, contrasts) = (transposed(rows), hypothesis.observed().contrasts);
+    let model = Model::new(hypothesis, &columns, &contrasts);
     let start = |null: &[bool], most: usize| {
         let most = most.min(count(null).saturating_sub(1));
         Axes::exact(model.working_rows(null).view(), most).vectors
@@ -45,7 +46,7 @@ pub fn decorrelate(question: &Question, rows: &Array2<f64>, rng: &mut Rng) -> De
     }
     let sample = pick(rows, &paired);
     let correlations = row_products(sample.view(), sample.view());
-    let axes = start(&null, MOST_FACTORS.min(question.residual_df() / 2));
+    let axes = start(&null, MOST_FACTORS.min(hypothesis.residual_df() / 2));
     let inflation = inflation_table();
     let criterion: Vec<f64> = (0..=axes.nrows())
         .map(|q| {
@@ -108,21 +109,21 @@ pub fn inflation_table() -> Vec<f64> {
 
 /// Each row's two-sided test: Wilcoxon's for two classes, as in the paper, and otherwise the
 /// package's choice. A row that cannot be tested gets 1.
-pub fn p_values(response: &Response, rows: &Array2<f64>) -> Vec<f64> {
-    let sizes: Vec<f64> = response
-        .columns()
+pub fn p_values(outcome: &Outcome, rows: &Array2<f64>) -> Vec<f64> {
+    let sizes: Vec<f64> = outcome
+        .scores()
         .iter()
         .map(|class| class.iter().sum())
         .collect();
     let all_large = sizes.iter().all(|&size| size >= LARGE_CLASS as f64);
-    let test = |values: &[f64]| match response {
-        Response::Continuous(outcome) => pearson(values, outcome),
-        Response::Classes(codes) if sizes.len() == 2 => {
+    let test = |values: &[f64]| match outcome {
+        Outcome::Number(outcome) => pearson(values, outcome),
+        Outcome::Classes(codes) if sizes.len() == 2 => {
             let is_case: Vec<bool> = codes.iter().map(|&code| code == 0).collect();
             mann_whitney(values, &is_case).map(|test| test.p_two_sided())
         }
-        Response::Classes(codes) if all_large => anova(values, codes),
-        Response::Classes(codes) => kruskal_wallis(values, codes),
+        Outcome::Classes(codes) if all_large => anova(values, codes),
+        Outcome::Classes(codes) => kruskal_wallis(values, codes),
     };
     slices(rows)
         .map(|values| test(values).unwrap_or(1.0))

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::famt::{LEAST_VARIANCE, Model, count};
 use crate::armada::axes::{Axes, COVARIATES_PER_FACTOR, MOST_FACTORS};
+use crate::armada::hypothesis::{Hypothesis, LabelSet};
 use crate::armada::matrix::{
     column_squares, extend_basis, less, product, residuals, row, slices, stack, transposed,
 };
-use crate::armada::question::{LabelSet, Question};
 use crate::stats::linalg::{cholesky_solve, row_products};
 
 /// A covariate's two statistics: the F test's, then that of the test robust to unequal variances.
@@ -27,9 +27,9 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    pub fn new(question: &Question, rows: &Array2<f64>) -> Self {
-        let axes = Axes::leading(rows.view(), MOST_FACTORS + question.outcome_df());
-        let axes = axes.above_noise(rows.nrows() as f64, rows.nrows(), question.dimensions());
+    pub fn new(hypothesis: &Hypothesis, rows: &Array2<f64>) -> Self {
+        let axes = Axes::leading(rows.view(), MOST_FACTORS + hypothesis.outcome_df());
+        let axes = axes.above_noise(rows.nrows() as f64, rows.nrows(), hypothesis.dimensions());
         Self {
             columns: transposed(rows),
             axes: axes.scaled(0.0),
@@ -37,12 +37,12 @@ impl Cluster {
     }
 
     /// FAMT's second-pass scores, for the axes that still stand out once the outcome is removed.
-    pub fn scores(&self, question: &Question, contrasts: &Array2<f64>) -> Array2<f64> {
+    pub fn scores(&self, hypothesis: &Hypothesis, contrasts: &Array2<f64>) -> Array2<f64> {
         if self.axes.is_empty() {
             return self.axes.clone();
         }
-        let model = Model::new(question, &self.columns, contrasts);
-        let df = question.residual_df();
+        let model = Model::new(hypothesis, &self.columns, contrasts);
+        let df = hypothesis.residual_df();
         let rest = residuals(self.axes.view(), contrasts.view());
         let start = Axes::exact(rest.view(), MOST_FACTORS.min(df / 3));
         let start = start.above_noise(model.unexplained(), self.columns.ncols(), df);
@@ -57,7 +57,7 @@ impl Cluster {
     /// Satterthwaite's degrees of freedom. For two classes and no factors it is Welch's test.
     pub fn statistics(
         &self,
-        question: &Question,
+        hypothesis: &Hypothesis,
         labels: &LabelSet,
         scores: &Array2<f64>,
     ) -> Vec<Statistics> {
@@ -69,11 +69,11 @@ impl Cluster {
         let basis = stack(&basis, subjects);
         let of_outcome = |k: usize| f64::from(k >= factors);
         let d = labels.contrasts.nrows() as f64;
-        let df = (question.dimensions() - basis.nrows()) as f64;
+        let df = (hypothesis.dimensions() - basis.nrows()) as f64;
 
         // Each subject's share of the residual degrees of freedom, and of the outcome's.
         let mut free = column_squares(&basis, |_| 1.0);
-        for block in question.design.blocks() {
+        for block in hypothesis.design.blocks() {
             for &i in block {
                 free[i] = (1.0 - 1.0 / block.len() as f64 - free[i]).max(LEAST_VARIANCE);
             }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::deal;
 use crate::armada::matrix::{normalise, row, slices, slices_mut, stack};
-use crate::armada::question::Response;
 use crate::stats::linalg::{axpy, dot, row_products};
+use crate::stats::outcome::Outcome;
 use crate::stats::random::Rng;
 use crate::stats::summary::{mean, sum_of_squares};
 
@@ -32,9 +32,9 @@ pub struct Predictor {
 pub type Model = Vec<Predictor>;
 
 /// Log-spaced, downwards from the least penalty that selects nothing.
-pub fn penalties(rows: &Array2<f64>, response: &Response) -> Vec<f64> {
+pub fn penalties(rows: &Array2<f64>, outcome: &Outcome) -> Vec<f64> {
     let everyone: Vec<usize> = (0..rows.ncols()).collect();
-    let gradients = Solver::new(rows, response, &everyone).gradients();
+    let gradients = Solver::new(rows, outcome, &everyone).gradients();
     let largest = gradients.fold(0.0, |most: f64, g| most.max(g.abs()));
     let ratio = if rows.ncols() < rows.nrows() {
         1e-2
@@ -47,8 +47,8 @@ pub fn penalties(rows: &Array2<f64>, response: &Response) -> Vec<f64> {
 }
 
 /// The subjects held out by each fold. Every class is spread evenly over the folds.
-pub fn folds(response: &Response, rng: &mut Rng) -> Vec<Vec<usize>> {
-    let groups = response.classes();
+pub fn folds(outcome: &Outcome, rng: &mut Rng) -> Vec<Vec<usize>> {
+    let groups = outcome.classes();
     let subjects: usize = groups.iter().map(Vec::len).sum();
     deal(groups, (subjects / 3).clamp(3, 10), rng)
 }
@@ -57,7 +57,7 @@ pub fn folds(response: &Response, rng: &mut Rng) -> Vec<Vec<usize>> {
 /// perfect or has stopped improving, the last model stands for the remaining penalties.
 pub fn path(
     rows: &Array2<f64>,
-    response: &Response,
+    outcome: &Outcome,
     held_out: &[usize],
     penalties: &[f64],
     tolerance: f64,
@@ -67,7 +67,7 @@ pub fn path(
         .iter()
         .for_each(|&subject| training[subject] = false);
     let training: Vec<usize> = (0..rows.ncols()).filter(|&i| training[i]).collect();
-    let mut solver = Solver::new(rows, response, &training);
+    let mut solver = Solver::new(rows, outcome, &training);
     let null = solver.deviance();
     let mut models = Vec::new();
     let (mut previous, mut was_empty) = (null, true);
@@ -87,7 +87,7 @@ pub fn path(
 }
 
 /// The number of `subjects` misclassified, or the sum of their squared errors.
-pub fn error(model: &Model, rows: &Array2<f64>, response: &Response, subjects: &[usize]) -> f64 {
+pub fn error(model: &Model, rows: &Array2<f64>, outcome: &Outcome, subjects: &[usize]) -> f64 {
     let of_subject = |&i: &usize| {
         let predict = |predictor: &Predictor| {
             let terms = predictor
@@ -97,10 +97,10 @@ pub fn error(model: &Model, rows: &Array2<f64>, response: &Response, subjects: &
             predictor.intercept + terms.sum::<f64>()
         };
         let scores: Vec<f64> = model.iter().map(predict).collect();
-        match (response, scores.as_slice()) {
-            (Response::Continuous(y), _) => (y[i] - scores[0]) * (y[i] - scores[0]),
-            (Response::Classes(codes), &[logit]) => f64::from(usize::from(logit > 0.0) != codes[i]),
-            (Response::Classes(codes), _) => {
+        match (outcome, scores.as_slice()) {
+            (Outcome::Number(y), _) => (y[i] - scores[0]) * (y[i] - scores[0]),
+            (Outcome::Classes(codes), &[logit]) => f64::from(usize::from(logit > 0.0) != codes[i]),
+            (Outcome::Classes(codes), _) => {
                 let higher = |best: usize, k: usize| {
                     if scores[k] > scores[best] + TIE {
                         k
@@ -158,7 +158,7 @@ struct Solver {
 }
 
 impl Solver {
-    fn new(all_rows: &Array2<f64>, response: &Response, training: &[usize]) -> Self {
+    fn new(all_rows: &Array2<f64>, outcome: &Outcome, training: &[usize]) -> Self {
         let shape = (all_rows.nrows(), training.len());
         let mut rows = Array2::from_shape_fn(shape, |(j, i)| all_rows[[j, training[i]]]);
         let root_n = (training.len() as f64).sqrt();
@@ -171,7 +171,7 @@ impl Solver {
         };
         let units = slices_mut(&mut rows).map(standardise).collect();
 
-        let mut columns = response.columns();
+        let mut columns = outcome.scores();
         let family = match columns.len() {
             1 => Family::Linear,
             2 => Family::Logistic,

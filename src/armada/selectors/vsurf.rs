@@ -4,8 +4,9 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::staircase;
-use crate::armada::question::{Question, Response};
+use crate::armada::hypothesis::Hypothesis;
 use crate::forest::{Bootstrap, Forest, Ranked, Target};
+use crate::stats::outcome::Outcome;
 use crate::stats::random::Rng;
 use crate::stats::ranks::order;
 use crate::stats::summary::{mean, sd, variance};
@@ -19,7 +20,7 @@ pub const NESTED_TREES: usize = 100;
 #[derive(Serialize, Deserialize)]
 pub struct Forests {
     ranked: Ranked,
-    question: Question,
+    hypothesis: Hypothesis,
     most_draws: usize,
 }
 
@@ -32,10 +33,10 @@ pub struct Errors {
 
 impl Forests {
     /// A tree learns from at most `most_draws` draws of subjects.
-    pub fn new(rows: &Array2<f64>, question: &Question, most_draws: usize) -> Self {
+    pub fn new(rows: &Array2<f64>, hypothesis: &Hypothesis, most_draws: usize) -> Self {
         Self {
             ranked: Ranked::new(rows),
-            question: question.clone(),
+            hypothesis: hypothesis.clone(),
             most_draws,
         }
     }
@@ -46,11 +47,11 @@ impl Forests {
         per_split: usize,
         read: impl FnOnce(Forest) -> T,
     ) -> T {
-        let (target, node_size) = match &self.question.response {
-            Response::Classes(codes) => (Target::classes(codes), 1),
-            Response::Continuous(values) => (Target::continuous(values), 5),
+        let (target, node_size) = match &self.hypothesis.outcome {
+            Outcome::Classes(codes) => (Target::classes(codes), 1),
+            Outcome::Number(values) => (Target::continuous(values), 5),
         };
-        let bootstrap = Bootstrap::following(&self.question.design).at_most(self.most_draws);
+        let bootstrap = Bootstrap::following(&self.hypothesis.design).at_most(self.most_draws);
         read(Forest {
             features,
             node_size,
@@ -68,11 +69,11 @@ impl Forests {
 
     /// Whether such a forest predicts better than the commonest class or the mean does.
     pub fn beat_guessing(&self, rng: &mut Rng) -> bool {
-        let response = &self.question.response;
-        let guessing = match response {
-            Response::Continuous(values) => variance(values),
-            Response::Classes(_) => {
-                let shares = response.columns().into_iter().map(|class| mean(&class));
+        let outcome = &self.hypothesis.outcome;
+        let guessing = match outcome {
+            Outcome::Number(values) => variance(values),
+            Outcome::Classes(_) => {
+                let shares = outcome.scores().into_iter().map(|class| mean(&class));
                 1.0 - shares.fold(0.0, f64::max)
             }
         };
@@ -83,10 +84,10 @@ impl Forests {
     /// The errors of the interpretation step's forests on `covariates` alone.
     pub fn errors(&self, covariates: &[usize], rng: &mut Rng) -> Errors {
         let k = covariates.len();
-        let per_split = match self.question.response {
-            Response::Continuous(_) => k / 3,
-            Response::Classes(_) if k > self.ranked.subjects() => (k + 1) / 3,
-            Response::Classes(_) => k.isqrt(),
+        let per_split = match self.hypothesis.outcome {
+            Outcome::Number(_) => k / 3,
+            Outcome::Classes(_) if k > self.ranked.subjects() => (k + 1) / 3,
+            Outcome::Classes(_) => k.isqrt(),
         };
         let errors: Vec<f64> = self.with(Some(covariates), per_split, |forest| {
             (0..NESTED_FORESTS)

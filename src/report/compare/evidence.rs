@@ -186,7 +186,7 @@ fn surface(surface: &Surface, leaf_label: &str) -> Plot {
     Plot::Grid(Grid {
         x_label: leaf_label.into(),
         y_label: "Features per split".into(),
-        columns: labels(&surface.grid.leaf_sizes),
+        columns: labels(&surface.grid.node_sizes),
         rows: labels(&surface.grid.features_per_split),
         values: surface.aucs.clone(),
         best: surface.best().0,

@@ -162,10 +162,10 @@ impl View<'_> {
              setting (features per split {}, node size {}){interval}.",
             grid.trees,
             values(&grid.features_per_split),
-            values(&grid.leaf_sizes),
+            values(&grid.node_sizes),
             count(tsauc.star_trees),
             tsauc.best_setting.features_per_split,
-            tsauc.best_setting.leaf_size
+            tsauc.best_setting.node_size
         )
     }
 
@@ -202,7 +202,7 @@ impl View<'_> {
             published.search.grid.trees,
             search_name(published.method),
             counted(published.best_setting.features_per_split, "feature"),
-            published.best_setting.leaf_size
+            published.best_setting.node_size
         ))
     }
 

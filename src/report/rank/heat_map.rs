@@ -3,13 +3,13 @@
 use ndarray::Array2;
 
 use crate::analysis::rank::{Patients, Ranking};
+use crate::armada::hypothesis::Hypothesis;
 use crate::armada::matrix::{slices, slices_mut, transposed};
-use crate::armada::question::Question;
 use crate::phrases::{count, counted};
 use crate::report::document::Figure;
 use crate::report::plot::{Branch, HeatMap, OutcomeStrip, Plot};
 use crate::stats::design::Design;
-use crate::study::{Outcome, OutcomeValues};
+use crate::stats::outcome::Outcome;
 
 /// More columns than this would be thinner than a pixel or two.
 const MOST_PATIENTS: usize = 300;
@@ -24,7 +24,7 @@ pub(super) fn figure(ranking: &Ranking, patients: &Patients) -> Option<Figure> {
     if !published {
         let design = Design::independent(everyone);
         for feature in slices_mut(&mut values) {
-            Question::standardise(&design, feature);
+            Hypothesis::standardise(&design, feature);
         }
         values *= (everyone as f64 - 1.0).sqrt();
     }
@@ -71,27 +71,32 @@ pub(super) fn figure(ranking: &Ranking, patients: &Patients) -> Option<Figure> {
             value_label: value_label.into(),
             row_tree,
             column_tree,
-            strips: strips(&patients.outcome, &subjects),
+            strips: strips(patients, &subjects),
         }),
     })
 }
 
-fn strips(outcome: &Outcome, subjects: &[usize]) -> Vec<OutcomeStrip> {
+fn strips(
+    Patients {
+        outcome, labels, ..
+    }: &Patients,
+    subjects: &[usize],
+) -> Vec<OutcomeStrip> {
     let continuous = |values: &Vec<f64>| OutcomeStrip::Continuous {
-        name: outcome.column.clone(),
+        name: labels.column.clone(),
         values: subjects.iter().map(|&i| values[i]).collect(),
     };
-    let own = match &outcome.values {
-        OutcomeValues::Continuous(values) => continuous(values),
-        OutcomeValues::Classes { levels, codes } => OutcomeStrip::Classes {
-            name: outcome.column.clone(),
-            levels: levels.clone(),
+    let own = match outcome {
+        Outcome::Number(values) => continuous(values),
+        Outcome::Classes(codes) => OutcomeStrip::Classes {
+            name: labels.column.clone(),
+            levels: labels.classes.clone(),
             codes: subjects.iter().map(|&i| codes[i]).collect(),
         },
     };
     [own]
         .into_iter()
-        .chain(outcome.before_split.as_ref().map(continuous))
+        .chain(labels.before_split.as_ref().map(continuous))
         .collect()
 }
 

@@ -6,7 +6,7 @@ pub use figures::figures;
 
 use super::document::{Cell, DataTable};
 use super::format::{number, percent};
-use crate::analysis::sway::{FeatureTable, Flag, Settings, Study};
+use crate::analysis::sway::{FeatureTable, Flag, Settings, Tabulation};
 use crate::phrases::{count, counted, list, quoted, some_of};
 use crate::posture::RATE;
 use crate::recordings::Layout;
@@ -37,9 +37,9 @@ pub fn csv(table: &FeatureTable) -> String {
 }
 
 /// What the feature table holds, in a few sentences.
-pub fn facts(study: &Study) -> Vec<String> {
-    let mut facts = study.facts.clone();
-    let columns = &study.columns;
+pub fn facts(tabulation: &Tabulation) -> Vec<String> {
+    let mut facts = tabulation.facts.clone();
+    let columns = &tabulation.columns;
     if !columns.conditions.is_empty() {
         let condition = |(name, levels): &(String, Vec<String>)| {
             format!("{} ({})", quoted(name), levels.join(", "))

@@ -6,7 +6,6 @@ use super::{Block, Effect, Finding, Measure, Test, odds_ratio};
 use crate::stats::contingency::{
     Row, bowker, chi_squared, fisher, group_sizes, mantel_haenszel, mcnemar,
 };
-use crate::stats::ranks::sort_by_number;
 
 /// Fisher's test where it can be computed, else chi-squared once the counts are large enough.
 pub fn independent(everyone: &[Block], levels: usize) -> Finding {
@@ -129,7 +128,7 @@ impl Tables {
     fn merge_rarest(&mut self) {
         let totals = self.level_totals();
         let mut by_size: Vec<usize> = (0..totals.len()).collect();
-        sort_by_number(&mut by_size, |&level| totals[level] as f64);
+        by_size.sort_by_key(|&level| totals[level]);
         for table in &mut self.strata {
             table[by_size[1]] = group_sizes(&[table[by_size[0]], table[by_size[1]]]);
             table.remove(by_size[0]);

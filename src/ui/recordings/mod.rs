@@ -76,8 +76,11 @@ fn Panel(PanelProps { recordings }: &PanelProps) -> Html {
         html! { <div>{small_button(&label, "", crop)}</div> }
     });
     let on_use = editor.at_once(|choices, (name, is_used): (String, bool)| {
-        choices.design.leave_out.retain(|other| *other != name);
-        choices.design.leave_out.extend((!is_used).then_some(name));
+        choices.arrangement.leave_out.retain(|other| *other != name);
+        choices
+            .arrangement
+            .leave_out
+            .extend((!is_used).then_some(name));
     });
     html! {
         <section class="recordings stack" aria-label="Balance recordings">
@@ -101,7 +104,7 @@ fn Panel(PanelProps { recordings }: &PanelProps) -> Html {
                 <Fold title="Columns, units and axes" open={view.layouts.is_empty()}>
                     {options::signal(&editor, view)}
                 </Fold>
-                <Fold title="People, trials and features">{options::design(&editor, view)}</Fold>
+                <Fold title="People, trials and features">{options::arrangement(&editor, view)}</Fold>
             </div>
         </section>
     }

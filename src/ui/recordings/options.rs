@@ -106,7 +106,7 @@ fn named(
 
 /// The group, and the level of each condition.
 pub fn question(editor: &Editor, view: &View) -> Html {
-    let (columns, design) = (&view.columns, &editor.draft.design);
+    let (columns, arrangement) = (&view.columns, &editor.draft.arrangement);
     let groups: Vec<String> = columns
         .group
         .iter()
@@ -114,16 +114,16 @@ pub fn question(editor: &Editor, view: &View) -> Html {
         .cloned()
         .collect();
     let condition = |(name, levels): &(String, Vec<String>)| {
-        let current = design
+        let current = arrangement
             .only
             .iter()
             .find(|only| only.0 == *name)
             .map(|only| &only.1);
         let column = name.clone();
         let choose = editor.at_once(move |choices, level: Option<String>| {
-            choices.design.only.retain(|only| only.0 != column);
+            choices.arrangement.only.retain(|only| only.0 != column);
             choices
-                .design
+                .arrangement
                 .only
                 .extend(level.map(|level| (column.clone(), level)));
         });
@@ -143,7 +143,7 @@ pub fn question(editor: &Editor, view: &View) -> Html {
         &groups,
         columns.group.as_ref(),
         editor.at_once(|c, name: Option<String>| {
-            c.design.labelling.group = Some(name.unwrap_or_default())
+            c.arrangement.labelling.group = Some(name.unwrap_or_default())
         }),
     );
     html! {
@@ -284,7 +284,7 @@ fn processing(editor: &Editor) -> Html {
     }
 }
 
-pub fn design(editor: &Editor, view: &View) -> Html {
+pub fn arrangement(editor: &Editor, view: &View) -> Html {
     html! {
         <>
             <div class="fields">{trials(editor)}{labels(editor, &view.columns)}</div>
@@ -306,17 +306,17 @@ fn trials(editor: &Editor) -> Html {
         "Repeated trials",
         "Means are always of equal numbers.",
         options.into_iter().chain(means).chain(each),
-        &editor.draft.design.shape.trials,
-        editor.at_once(|c, trials| c.design.shape.trials = trials),
+        &editor.draft.arrangement.shape.trials,
+        editor.at_once(|c, trials| c.arrangement.shape.trials = trials),
     )
 }
 
 /// Which columns name the people and the conditions, and which others join the table.
 fn labels(editor: &Editor, columns: &Columns) -> Html {
-    let labelling = &editor.draft.design.labelling;
+    let labelling = &editor.draft.arrangement.labelling;
     let people = labelling.subject.iter().chain(&columns.unused);
     let people: Vec<String> = people.cloned().collect();
-    let set_people = editor.at_once(|c, name| c.design.labelling.subject = name);
+    let set_people = editor.at_once(|c, name| c.arrangement.labelling.subject = name);
     let in_force = columns.conditions.iter().map(|(name, _)| name.clone());
     let conditions = several(
         "Add a condition",
@@ -324,8 +324,11 @@ fn labels(editor: &Editor, columns: &Columns) -> Html {
         &labelling.conditions.clone().unwrap_or(in_force.collect()),
         &columns.unused,
         editor.at_once(|choices, names: Vec<String>| {
-            choices.design.only.retain(|only| names.contains(&only.0));
-            choices.design.labelling.conditions = Some(names);
+            choices
+                .arrangement
+                .only
+                .retain(|only| names.contains(&only.0));
+            choices.arrangement.labelling.conditions = Some(names);
         }),
     );
     let kept = several(
@@ -333,7 +336,7 @@ fn labels(editor: &Editor, columns: &Columns) -> Html {
         "It is a feature unless you make it a stratum.",
         &labelling.keep,
         &columns.unused,
-        editor.at_once(|c, names| c.design.labelling.keep = names),
+        editor.at_once(|c, names| c.arrangement.labelling.keep = names),
     );
     let subject = labelling.subject.as_ref();
     html! {
@@ -348,35 +351,35 @@ fn labels(editor: &Editor, columns: &Columns) -> Html {
 }
 
 fn features(editor: &Editor) -> Html {
-    let shape = &editor.draft.design.shape;
+    let shape = &editor.draft.arrangement.shape;
     Html::from_iter([
         tick(
             "Put the conditions side by side",
             "One row for each person, to compare groups across all conditions in one test.",
             shape.wide,
-            editor.at_once(|c, is| c.design.shape.wide = is),
+            editor.at_once(|c, is| c.arrangement.shape.wide = is),
         ),
         tick(
             "Add 12 further descriptors",
             "Path velocity, sway area per second, mean frequency and other classical measures.",
             shape.further,
-            editor.at_once(|c, is| c.design.shape.further = is),
+            editor.at_once(|c, is| c.arrangement.shape.further = is),
         ),
         tick(
             "Add the Romberg ratio",
             "Eyes closed over eyes open, for area and velocity.",
             shape.romberg,
-            editor.at_once(|c, is| c.design.shape.romberg = is),
+            editor.at_once(|c, is| c.arrangement.shape.romberg = is),
         ),
     ])
 }
 
 fn name_pattern(editor: &Editor) -> Html {
-    let value = editor.draft.design.labelling.pattern.clone();
+    let value = editor.draft.arrangement.labelling.pattern.clone();
     let oninput = editor.later(|choices, event: InputEvent| {
         // The columns that were chosen came from the old reading of the names.
-        (choices.design.labelling, choices.design.only) = Default::default();
-        choices.design.labelling.pattern = Some(typed(&event)).filter(|text| !text.is_empty());
+        (choices.arrangement.labelling, choices.arrangement.only) = Default::default();
+        choices.arrangement.labelling.pattern = Some(typed(&event)).filter(|text| !text.is_empty());
     });
     html! {
         <div class="field">

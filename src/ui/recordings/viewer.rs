@@ -53,7 +53,11 @@ pub fn Viewer(ViewerProps { recordings, on_use }: &ViewerProps) -> Html {
         .filter(|&at| !doubts(&files[at]).is_empty())
         .collect();
     let file = &files[at];
-    let is_used = !recordings.choices.design.leave_out.contains(&file.name);
+    let is_used = !recordings
+        .choices
+        .arrangement
+        .leave_out
+        .contains(&file.name);
     let name = file.name.clone();
     let on_use = on_use.reform(move |is_used| (name.clone(), is_used));
     html! {

@@ -8,7 +8,7 @@ use super::table::TableView;
 use crate::report::document::{Block, Document, KeyFigure, Section};
 use crate::ui::controls::{Fold, cautions, definitions, list};
 use crate::ui::figure::FigureView;
-use crate::ui::state::Outcome;
+use crate::ui::state::Shown;
 
 /// `is_current` gives the verdict its id, by which scripts know that the analysis is complete.
 pub fn summary(document: &Document, is_current: bool) -> Html {
@@ -48,19 +48,19 @@ pub fn summary(document: &Document, is_current: bool) -> Html {
 
 #[derive(Properties)]
 pub struct EvidenceProps {
-    pub outcome: Rc<Outcome>,
+    pub shown: Rc<Shown>,
 }
 
 impl PartialEq for EvidenceProps {
     fn eq(&self, other: &Self) -> bool {
-        self.outcome.id == other.outcome.id
+        self.shown.id == other.shown.id
     }
 }
 
 #[component]
 pub fn Evidence(props: &EvidenceProps) -> Html {
     props
-        .outcome
+        .shown
         .finished
         .document
         .sections

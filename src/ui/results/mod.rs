@@ -12,7 +12,7 @@ use yew::prelude::*;
 
 use super::controls::{problem, quiet, small_button, step};
 use super::model::{Model, use_model};
-use super::state::{Origin, Outcome, Run};
+use super::state::{Origin, Run, Shown};
 use crate::analysis::Question;
 use crate::worker::message::Export;
 use document::Evidence;
@@ -25,13 +25,13 @@ pub fn ResultsStep() -> Html {
         Run::Failed(message) => Some(message.clone()),
         _ => None,
     };
-    use_effect_with(state.outcome.as_ref().map(|outcome| outcome.id), {
+    use_effect_with(state.shown.as_ref().map(|shown| shown.id), {
         let top = top.clone();
-        let is_first_hand = |outcome: &Rc<Outcome>| {
-            matches!(outcome.origin, Origin::Computed(_)) && outcome.finished.agreement.is_none()
+        let is_first_hand = |shown: &Rc<Shown>| {
+            matches!(shown.origin, Origin::Computed(_)) && shown.finished.agreement.is_none()
         };
         // The size study is asked for under a verdict that the user has read.
-        let may_skip_verdict = state.outcome.as_ref().is_some_and(is_first_hand);
+        let may_skip_verdict = state.shown.as_ref().is_some_and(is_first_hand);
         move |_| {
             let figure = super::document().get_element_by_id("figure-size-study");
             reveal(figure.filter(|_| may_skip_verdict).or_else(|| top.cast()));
@@ -45,14 +45,14 @@ pub fn ResultsStep() -> Html {
             }
         }
     });
-    if state.outcome.is_none() && failure.is_none() {
+    if state.shown.is_none() && failure.is_none() {
         return step(
             3,
             "Results",
             Err("The verdict in plain words, the evidence, and a report for your paper."),
         );
     }
-    let way_back = match (&state.previous, &state.outcome) {
+    let way_back = match (&state.previous, &state.shown) {
         (Some(other), Some(shown)) if other.id > shown.id => "Show the newer result",
         _ => "Show the previous result",
     };
@@ -68,8 +68,8 @@ pub fn ResultsStep() -> Html {
                     {way_back}
                 </button>
             }
-            if let Some(outcome) = &state.outcome {
-                {view(&model, outcome)}
+            if let Some(shown) = &state.shown {
+                {view(&model, shown)}
             }
         </div>
     };
@@ -83,9 +83,9 @@ fn reveal(element: Option<Element>) {
     }
 }
 
-fn view(model: &Model, outcome: &Rc<Outcome>) -> Html {
+fn view(model: &Model, shown: &Rc<Shown>) -> Html {
     let state = &model.state;
-    let document = &outcome.finished.document;
+    let document = &shown.finished.document;
     let staleness = state.staleness();
     let is_current = staleness.is_none() && state.run == Run::Idle;
     html! {
@@ -97,17 +97,17 @@ fn view(model: &Model, outcome: &Rc<Outcome>) -> Html {
                               date.")}
                 </p>
             }
-            {provenance(model, outcome)}
+            {provenance(model, shown)}
             {document::summary(document, is_current)}
             {saving(model)}
             if let Some(message) = &state.export_problem {
                 {problem(message, Html::default())}
             }
             <div class="stack results">
-                <Evidence key={outcome.id} outcome={Rc::clone(outcome)} />
+                <Evidence key={shown.id} shown={Rc::clone(shown)} />
             </div>
             if staleness.is_none() {
-                {size_study(model, outcome)}
+                {size_study(model, shown)}
             }
             {document::settings(document)}
         </>
@@ -126,18 +126,18 @@ fn saving(model: &Model) -> Html {
     }
 }
 
-fn provenance(model: &Model, outcome: &Outcome) -> Html {
-    match &outcome.origin {
+fn provenance(model: &Model, shown: &Shown) -> Html {
+    match &shown.origin {
         Origin::Computed(data) => html! {
             <>
-                if let Some(agreement) = &outcome.finished.agreement {
+                if let Some(agreement) = &shown.finished.agreement {
                     <p id="agreement"
                         class={classes!("note", (!agreement.same_results).then_some("problem"))}>
                         {&agreement.message}
                     </p>
                 }
                 <p class="quiet">
-                    {format!("{} · {} ", outcome.finished.document.title, data.inputs.main.name())}
+                    {format!("{} · {} ", shown.finished.document.title, data.inputs.main.name())}
                     if data.inputs.main.is_simulated() {
                         <span class="tag">{"Simulated data"}</span>
                     }
@@ -153,7 +153,7 @@ fn provenance(model: &Model, outcome: &Outcome) -> Html {
                      has changed, or lacks its second file.",
                     data.inputs.main.name()
                 );
-                let repeat = model.repeat_on(&data.inputs, text, &outcome.request);
+                let repeat = model.repeat_on(&data.inputs, text, &shown.request);
                 let button = small_button("Repeat it on this table anyway", "", repeat);
                 html! { <><p>{message}</p><div>{button}</div></> }
             });
@@ -171,10 +171,10 @@ fn provenance(model: &Model, outcome: &Outcome) -> Html {
     }
 }
 
-fn size_study(model: &Model, outcome: &Outcome) -> Html {
-    let mut request = outcome.request.clone();
+fn size_study(model: &Model, shown: &Shown) -> Html {
+    let mut request = shown.request.clone();
     let (Origin::Computed(data), Question::Compare { settings, .. }) =
-        (&outcome.origin, &mut request.question)
+        (&shown.origin, &mut request.question)
     else {
         return Html::default();
     };

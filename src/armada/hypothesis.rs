@@ -4,43 +4,16 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::LEVEL;
-use super::clustering::partition;
 use super::matrix::{extend_basis, normalise, slices, stack};
 use crate::stats::design::Design;
 use crate::stats::distributions::f_tail;
 use crate::stats::linalg::dot;
+use crate::stats::outcome::Outcome;
 use crate::stats::summary::mean;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Response {
-    /// Each subject's class, numbered from 0 with none unused.
-    Classes(Vec<usize>),
-    Continuous(Vec<f64>),
-}
-
-impl Response {
-    /// The subjects of each class; one class of everyone for a continuous outcome.
-    pub fn classes(&self) -> Vec<Vec<usize>> {
-        match self {
-            Self::Classes(codes) => partition(codes),
-            Self::Continuous(values) => vec![(0..values.len()).collect()],
-        }
-    }
-
-    /// One indicator per class, or the outcome itself.
-    pub fn columns(&self) -> Vec<Vec<f64>> {
-        match self {
-            Self::Classes(codes) => (0..=codes.iter().copied().max().unwrap_or(0))
-                .map(|class| codes.iter().map(|&code| f64::from(code == class)).collect())
-                .collect(),
-            Self::Continuous(values) => vec![values.clone()],
-        }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Question {
-    pub response: Response,
+pub struct Hypothesis {
+    pub outcome: Outcome,
     pub design: Design,
     /// The degrees of freedom of the outcome. No permutation within the design changes them.
     outcome_df: usize,
@@ -48,24 +21,24 @@ pub struct Question {
     critical: f64,
 }
 
-impl Question {
-    pub fn new(response: Response, design: Design) -> Self {
-        let mut question = Self {
-            response,
+impl Hypothesis {
+    pub fn new(outcome: Outcome, design: Design) -> Self {
+        let mut hypothesis = Self {
+            outcome,
             design,
             outcome_df: 0,
             critical: 1.0,
         };
-        question.outcome_df = question.observed().contrasts.nrows();
-        if question.outcome_df > 0 && question.residual_df() > 0 {
+        hypothesis.outcome_df = hypothesis.observed().contrasts.nrows();
+        if hypothesis.outcome_df > 0 && hypothesis.residual_df() > 0 {
             for halving in 1..=52 {
-                let lower = question.critical - libm::ldexp(1.0, -halving);
-                if question.f_test(lower) <= LEVEL {
-                    question.critical = lower;
+                let lower = hypothesis.critical - libm::ldexp(1.0, -halving);
+                if hypothesis.f_test(lower) <= LEVEL {
+                    hypothesis.critical = lower;
                 }
             }
         }
-        question
+        hypothesis
     }
 
     pub fn outcome_df(&self) -> usize {
@@ -112,19 +85,16 @@ impl Question {
     }
 
     pub fn label_set(&self, seed: u32, set: usize) -> LabelSet {
-        let response = match &self.response {
-            Response::Classes(codes) => Response::Classes(self.design.label_set(codes, seed, set)),
-            Response::Continuous(y) => Response::Continuous(self.design.label_set(y, seed, set)),
-        };
+        let outcome = self.outcome.label_set(&self.design, seed, set);
         let mut basis = Vec::new();
-        for mut column in response.columns() {
+        for mut column in outcome.scores() {
             if Self::standardise(&self.design, &mut column) {
                 extend_basis(&mut basis, column);
             }
         }
         LabelSet {
             contrasts: stack(&basis, self.design.subjects()),
-            classes: response.classes(),
+            classes: outcome.classes(),
         }
     }
 }
@@ -133,7 +103,7 @@ impl Question {
 pub struct LabelSet {
     /// An orthonormal basis of the centred outcome, one vector per row.
     pub contrasts: Array2<f64>,
-    /// [`Response::classes`].
+    /// [`Outcome::classes`].
     pub classes: Vec<Vec<usize>>,
 }
 

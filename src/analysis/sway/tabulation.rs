@@ -16,7 +16,7 @@ const MOST_CANDIDATES: usize = 20;
 
 /// How the recordings become rows. The default decides everything from the files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Design {
+pub struct Arrangement {
     pub labelling: Labelling,
     /// Names of files.
     pub leave_out: Vec<String>,
@@ -52,7 +52,7 @@ impl Columns {
     }
 }
 
-pub struct Study {
+pub struct Tabulation {
     /// One for each entry.
     pub files: Vec<FileAccount>,
     /// Each with the number of recordings that have it.
@@ -67,7 +67,7 @@ pub struct Study {
 
 impl Measured {
     /// `subject_table` is looked for among the files if it is not given.
-    pub fn tabulate(&self, subject_table: Option<&Table>, design: &Design) -> Study {
+    pub fn tabulate(&self, subject_table: Option<&Table>, arrangement: &Arrangement) -> Tabulation {
         let results = self.results.iter().enumerate();
         let (places, recordings): (Vec<usize>, Vec<&Measurement>) = results
             .filter_map(|(place, result)| Some((place, result.measurement.as_ref().ok()?)))
@@ -89,7 +89,7 @@ impl Measured {
                     .collect(),
             });
         let layouts = sets_of(0..places.len(), |at| &recordings[at].layout);
-        let mut study = Study {
+        let mut tabulation = Tabulation {
             files: files.collect(),
             layouts: layouts
                 .iter()
@@ -106,15 +106,19 @@ impl Measured {
                 .iter()
                 .map(|&at| self.entries[at].name.clone())
                 .collect();
-            let found = self.find_subject_table(&names, subject_table.is_none(), &mut study);
+            let found = self.find_subject_table(&names, subject_table.is_none(), &mut tabulation);
             let usable = Usable {
                 places,
                 names,
                 recordings,
             };
-            study.table = usable.tabulate(subject_table.or(found.as_ref()), design, &mut study);
+            tabulation.table = usable.tabulate(
+                subject_table.or(found.as_ref()),
+                arrangement,
+                &mut tabulation,
+            );
         }
-        study
+        tabulation
     }
 
     /// A table given beside a zip comes before one inside it.
@@ -122,7 +126,7 @@ impl Measured {
         &self,
         names: &[String],
         is_wanted: bool,
-        study: &mut Study,
+        tabulation: &mut Tabulation,
     ) -> Option<Table> {
         let mut places: Vec<usize> = (0..self.entries.len())
             .filter(|&at| self.results[at].measurement.is_err())
@@ -133,7 +137,7 @@ impl Measured {
             let Ok(source) = self.entries[place].packed().unpack() else {
                 continue;
             };
-            let fate = &mut study.files[place].fate;
+            let fate = &mut tabulation.files[place].fate;
             match table::read(&source, None, &ReadOptions::default()) {
                 Ok(table) if !recordings::lists_any(&table, names) => {}
                 Ok(table) if is_wanted && chosen.is_none() => {
@@ -159,14 +163,19 @@ impl Usable<'_> {
     fn tabulate(
         &self,
         table: Option<&Table>,
-        design: &Design,
-        study: &mut Study,
+        arrangement: &Arrangement,
+        tabulation: &mut Tabulation,
     ) -> Result<FeatureTable, String> {
         let fallers = self
             .recordings
             .iter()
             .map(|one| one.faller.clone().unwrap_or_default());
-        let labels = recordings::label(&self.names, fallers.collect(), table, &design.labelling)?;
+        let labels = recordings::label(
+            &self.names,
+            fallers.collect(),
+            table,
+            &arrangement.labelling,
+        )?;
         let names = |labels: &[Label]| labels.iter().map(|label| label.name.clone()).collect();
         let levels = |label: &Label| {
             (
@@ -174,31 +183,34 @@ impl Usable<'_> {
                 label.levels().into_iter().cloned().collect(),
             )
         };
-        study.columns = Columns {
+        tabulation.columns = Columns {
             conditions: labels.conditions.iter().map(levels).collect(),
             group: labels.group.as_ref().map(|group| group.name.clone()),
             kept: names(&labels.kept),
             unused: names(&labels.unused),
         };
-        study.facts.push(labels.origin.clone());
-        study.warnings.clone_from(&labels.warnings);
+        tabulation.facts.push(labels.origin.clone());
+        tabulation.warnings.clone_from(&labels.warnings);
 
-        let mut fates = self.screen(&labels, design, &study.files)?;
+        let mut fates = self.screen(&labels, arrangement, &tabulation.files)?;
         let rows = Rows {
             names: &self.names,
             recordings: &self.recordings,
             labels: &labels,
-            shape: &design.shape,
+            shape: &arrangement.shape,
         };
-        let table = rows.build(&mut fates, &mut study.facts, &mut study.warnings);
+        let table = rows.build(&mut fates, &mut tabulation.facts, &mut tabulation.warnings);
         let used = (0..fates.len()).filter(|&at| fates[at] == Fate::Used);
-        check_alike(&Vec::from_iter(used.map(|at| self.recordings[at])), study);
+        check_alike(
+            &Vec::from_iter(used.map(|at| self.recordings[at])),
+            tabulation,
+        );
         for (at, fate) in fates.into_iter().enumerate() {
             let others = labels.group.iter().chain(&labels.conditions);
             let values = [&labels.subjects]
                 .into_iter()
                 .chain(others.map(|label| &label.values));
-            let file = &mut study.files[self.places[at]];
+            let file = &mut tabulation.files[self.places[at]];
             (file.fate, file.labels) = (fate, values.map(|values| values[at].clone()).collect());
         }
         table
@@ -207,12 +219,12 @@ impl Usable<'_> {
     fn screen(
         &self,
         labels: &Labels,
-        design: &Design,
+        arrangement: &Arrangement,
         files: &[FileAccount],
     ) -> Result<Vec<Fate>, String> {
         let objection = |why: &Option<String>| why.clone().map_or(Fate::Used, Fate::Unusable);
         let mut fates: Vec<Fate> = labels.objections.iter().map(objection).collect();
-        for name in &design.leave_out {
+        for name in &arrangement.leave_out {
             position_of(files.iter().map(|file| &file.name), name)
                 .ok_or_else(|| format!("There is no file {} to leave out.", quoted(name)))?;
             if let Some(at) = position_of(self.names.iter(), name) {
@@ -236,7 +248,7 @@ impl Usable<'_> {
                 ));
             }
         }
-        for (name, level) in &design.only {
+        for (name, level) in &arrangement.only {
             let unknown = |what: &str, wanted: &str, known: Vec<&String>| match known[..] {
                 [] => format!("There is no {what} {}, nor any other.", quoted(wanted)),
                 _ => format!(
@@ -263,11 +275,11 @@ impl Usable<'_> {
 }
 
 /// Differences of protocol between the recordings would pass for differences of sway.
-fn check_alike(used: &[&Measurement], study: &mut Study) {
+fn check_alike(used: &[&Measurement], tabulation: &mut Tabulation) {
     let (shortest, longest) = extremes(used.iter().map(|one| one.quality.seconds));
     if shortest < SIMILAR_DURATION * longest {
-        study.common_duration = Some(shortest.floor().max(11.0));
-        study.warnings.push(format!(
+        tabulation.common_duration = Some(shortest.floor().max(11.0));
+        tabulation.warnings.push(format!(
             "The recordings last from {shortest:.1} to {longest:.1} s, and ranges and areas grow with duration. Crop them to one length, or leave out the short ones."
         ));
     }
@@ -280,7 +292,7 @@ fn check_alike(used: &[&Measurement], study: &mut Study) {
                 counted(set.len(), "recording")
             )
         };
-        study.warnings.push(format!(
+        tabulation.warnings.push(format!(
             "The recordings come in several layouts: {}. Velocity and acceleration depend on a device’s noise, so do not pool devices.",
             some_of(devices.iter().map(device))
         ));
