@@ -26,6 +26,8 @@ pub mod analysis;
 
 pub mod report;
 
+pub mod saved;
+
 #[cfg(target_arch = "wasm32")]
 pub mod worker;
 

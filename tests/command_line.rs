@@ -52,7 +52,7 @@ fn the_json_has_its_documented_keys() {
     let documented = [
         (
             COMPARE,
-            "groups/0/name groups/1/n tsauc/auc tsauc/p_value tsauc/permutations mmd/p_value combined/p_value univariate/0/feature univariate/0/p_value univariate/0/bonferroni univariate/0/holm univariate/0/bh importance/0/feature importance/0/mean importance/0/selected features/0 excluded/0/column excluded/0/reason warnings",
+            "groups/0/name groups/1/n tsauc/auc tsauc/p_value tsauc/permutations mmd/p_value combined/p_value univariate/0/feature univariate/0/p_value univariate/0/bonferroni univariate/0/holm univariate/0/bh importance/0/feature importance/0/mean importance/0/selected features/0 excluded/0/column excluded/0/reason warnings flow",
         ),
         (
             "rank table.csv --outcome Group",
@@ -211,4 +211,91 @@ fn bad_input_gets_one_message_that_names_the_cause() {
             "{message}"
         );
     }
+}
+
+const VISITS: &str = include_str!("fixtures/saved/visits.csv");
+
+#[test]
+fn a_doubt_stops_the_run_and_each_flag_that_it_names_answers_it() {
+    let folder = Folder::new("doubts");
+    fs::write(folder.0.join("table.csv"), VISITS).unwrap();
+    let asked = folder.run(COMPARE).unwrap_err();
+    assert!(
+        asked.contains("“Visit”") && asked.contains("“Eyes”"),
+        "{asked}"
+    );
+    let flags: Vec<&str> = asked
+        .lines()
+        .filter_map(|line| Some(&line[line.find(" --")? + 1..]))
+        .collect();
+    assert_eq!(
+        flags,
+        [
+            "--visit Visit=V1",
+            "--visit Visit=V2",
+            "--average",
+            "--visit Eyes=closed",
+            "--visit Eyes=open"
+        ]
+    );
+    for visit in &flags[..3] {
+        let json = folder.json(&format!("{COMPARE} {visit} {}", flags[3]));
+        assert_eq!(json["groups"][0]["n"], 12);
+        assert_eq!(json["flow"][0]["rows"], 48);
+        assert!(
+            json["flow"][0]["reason"]
+                .as_str()
+                .unwrap()
+                .contains("is not")
+        );
+    }
+}
+
+#[test]
+fn features_and_rows_can_be_chosen() {
+    let folder = Folder::new("chosen");
+    let json = folder.json(&format!(
+        "{COMPARE} --features Weight,Speed:Range --where Site=north"
+    ));
+    assert_eq!(
+        json["features"],
+        serde_json::json!(["Speed", "Area", "Range", "Weight"])
+    );
+    assert_eq!([&json["groups"][0]["n"], &json["groups"][1]["n"]], [7, 12]);
+    assert_eq!(
+        [&json["flow"][0]["rows"], &json["flow"][0]["patients"]],
+        [17, 17]
+    );
+    let both = folder.json(&format!("{COMPARE} --where Site=North --where Site=South"));
+    assert_eq!(both["flow"], serde_json::json!([]));
+    for (flags, cause) in [
+        ("--features Speed:Height", "no column “Speed:Height”"),
+        ("--where Site=East", "No row has “East” in “Site”"),
+        ("--where Site", "COLUMN=VALUE"),
+        ("--where Patient=P01", "would name them"),
+    ] {
+        let error = folder.run(&format!("{COMPARE} {flags}")).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_notice_names_the_flag_that_settles_it() {
+    let folder = Folder::new("notices");
+    let ages = (0..20).map(|row| format!("a,{}\n", if row == 3 { 999 } else { 40 + row }));
+    fs::write(
+        folder.0.join("table.csv"),
+        format!("group,age in years\n{}", String::from_iter(ages)),
+    )
+    .unwrap();
+    let notice = folder
+        .command("inspect table.csv --missing 0")
+        .output()
+        .unwrap()
+        .stderr;
+    assert!(
+        String::from_utf8(notice)
+            .unwrap()
+            .contains(": --missing 'age in years=999'\n")
+    );
 }

@@ -3,13 +3,12 @@
 pub mod compare;
 pub mod pool;
 pub mod rank;
-pub mod saved;
 pub mod sway;
 
 use serde::{Deserialize, Serialize};
 
 use self::pool::{JobVisitor, Pool};
-use crate::study::{self, Account, GroupChoice, OutcomeChoice, Roles, Study, StudyError};
+use crate::study::{self, Account, Aim, Doubt, GroupChoice, OutcomeChoice, Problem, Roles, Stated};
 use crate::table::{ReadOptions, Table};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -18,7 +17,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub reading: ReadOptions,
-    pub roles: Roles,
+    pub roles: Stated,
     pub seed: u32,
     pub question: Question,
 }
@@ -36,6 +35,24 @@ pub enum Question {
     },
 }
 
+impl Request {
+    /// That every row of one table was a different patient says nothing about another.
+    pub fn for_other_data(&self) -> Self {
+        let mut request = self.clone();
+        request.roles.independent_rows = false;
+        request
+    }
+}
+
+impl Question {
+    pub fn aim(&self) -> Aim {
+        match self {
+            Self::Compare { groups, .. } => Aim::Compare(groups.clone()),
+            Self::Rank { outcome, .. } => Aim::Rank(outcome.clone()),
+        }
+    }
+}
+
 /// A finished analysis.
 #[derive(Clone, Debug)]
 pub struct Analysis {
@@ -48,16 +65,16 @@ pub struct Analysis {
 pub struct Record {
     pub program_version: String,
     pub request: Request,
+    /// The request's roles, with whatever it left open filled in.
+    pub roles: Roles,
     pub results: Results,
 }
 
-/// What `--json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
     #[serde(flatten)]
     pub findings: Findings,
     pub features: Vec<String>,
-    /// Its warnings include the findings' own.
     #[serde(flatten)]
     pub account: Account,
 }
@@ -76,14 +93,14 @@ pub enum Patients {
     Rank(rank::Patients),
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
+/// Why there is no result. `report` words it.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Error {
-    #[error(transparent)]
-    Study(#[from] StudyError),
-    #[error(transparent)]
-    Compare(#[from] compare::Error),
-    #[error(transparent)]
-    Rank(#[from] rank::Error),
+    Study(Problem),
+    /// These must be answered first.
+    Doubts(Vec<Doubt>),
+    Compare(compare::Error),
+    Rank(rank::Error),
 }
 
 /// Shows `visitor` every kind of job that [`run`] hands to a pool.
@@ -95,49 +112,46 @@ pub fn visit_jobs(visitor: &mut impl JobVisitor) {
 
 /// Answers the request's question from a table that was read with the request's options.
 pub async fn run(pool: &impl Pool, table: &Table, request: &Request) -> Result<Analysis, Error> {
-    let Request { roles, seed, .. } = request;
-    let (results, patients) = match &request.question {
-        Question::Compare { groups, settings } => {
-            let study = study::prepare_comparison(table, groups, roles, *seed)?;
-            let (found, patients) = compare::run(pool, &study, settings, *seed).await?;
-            let warnings = found.warnings();
-            (
-                Results::new(Findings::Compare(found.into()), warnings, study),
-                Patients::Compare(patients),
-            )
-        }
-        Question::Rank { outcome, settings } => {
-            let study = study::prepare_ranking(table, outcome, roles, *seed)?;
-            let (found, patients) = rank::run(pool, &study, settings, *seed).await?;
-            let warnings = found.warnings();
-            (
-                Results::new(Findings::Rank(found.into()), warnings, study),
-                Patients::Rank(patients),
-            )
-        }
-    };
-    Ok(Analysis {
-        record: Record {
-            program_version: VERSION.into(),
-            request: request.clone(),
-            results,
-        },
-        patients,
-    })
+    let proposal =
+        study::propose(table, &request.question.aim(), &request.roles).map_err(Error::Study)?;
+    if !proposal.doubts.is_empty() {
+        return Err(Error::Doubts(proposal.doubts));
+    }
+    run_as(pool, table, request, proposal.roles).await
 }
 
-impl Results {
-    fn new(findings: Findings, warnings: Vec<String>, study: Study) -> Self {
-        let Study {
-            features,
-            mut account,
-            ..
-        } = study;
-        account.warnings.extend(warnings);
-        Self {
-            findings,
-            features: features.into_iter().map(|feature| feature.name).collect(),
-            account,
+/// As [`run`], with roles that were settled for this table.
+pub async fn run_as(
+    pool: &impl Pool,
+    table: &Table,
+    request: &Request,
+    roles: Roles,
+) -> Result<Analysis, Error> {
+    let seed = request.seed;
+    let study = study::prepare(table, &roles, seed).map_err(Error::Study)?;
+    let (findings, patients) = match &request.question {
+        Question::Compare { settings, .. } => {
+            let (found, patients) = compare::run(pool, &study, settings, seed)
+                .await
+                .map_err(Error::Compare)?;
+            (Findings::Compare(found.into()), Patients::Compare(patients))
         }
-    }
+        Question::Rank { settings, .. } => {
+            let (found, patients) = rank::run(pool, &study, settings, seed)
+                .await
+                .map_err(Error::Rank)?;
+            (Findings::Rank(found.into()), Patients::Rank(patients))
+        }
+    };
+    let record = Record {
+        program_version: VERSION.into(),
+        request: request.clone(),
+        roles,
+        results: Results {
+            findings,
+            features: study.features.into_iter().map(|own| own.name).collect(),
+            account: study.account,
+        },
+    };
+    Ok(Analysis { record, patients })
 }

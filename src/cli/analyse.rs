@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::Fallible;
 use super::output::{check_destinations, make_folder, print, tell, write};
-use super::reading::{Loaded, ReadingArgs};
-use super::roles::RoleArgs;
+use super::reading::ReadingArgs;
+use super::roles::{RoleArgs, with_flags};
 use super::threads::Threads;
-use crate::analysis::saved::Saved;
-use crate::analysis::{self, Analysis, Patients, Question, Record, Request};
+use crate::analysis::{self, Analysis, Question, Record, Request};
 use crate::report::document::{Block, Document};
 use crate::report::{self, document_of};
+use crate::saved::Saved;
 use crate::stats::random::DEFAULT_SEED;
 
 #[derive(clap::Args)]
@@ -57,15 +57,18 @@ impl SharedArgs {
         let loaded = self.reading.load()?;
         let request = Request {
             reading: loaded.options.clone(),
-            roles: self.roles.roles(&loaded.table),
+            roles: self.roles.stated(&loaded.table)?,
             seed: self.seed,
             question,
         };
         let inputs = loaded.contents();
         check_destinations(self.save.iter().chain(&self.output.report), &inputs)?;
-        let Analysis { record, patients } = self.output.analyse(&loaded, &request)?;
+        let Analysis { record, patients } = self
+            .output
+            .analyse(async |pool| analysis::run(pool, &loaded.table, &request).await)?;
         // The analysis is saved even if another output fails.
-        let shown = self.output.show(&record, Some(&patients), &inputs);
+        let document = document_of(&record, Some(&patients));
+        let shown = self.output.show(&record, &document, &inputs);
         if let Some(path) = &self.save {
             write(path, &Saved::new(record, loaded.fingerprint()).to_json())?;
         }
@@ -79,14 +82,12 @@ impl RunArgs {
         check_destinations(self.report.iter(), inputs)
     }
 
-    pub fn analyse(&self, loaded: &Loaded, request: &Request) -> Fallible<Analysis> {
+    pub fn analyse(
+        &self,
+        run: impl AsyncFnOnce(&Threads) -> Result<Analysis, analysis::Error>,
+    ) -> Fallible<Analysis> {
         let pool = Threads::new(self.threads)?;
-        pollster::block_on(analysis::run(&pool, &loaded.table, request)).map_err(
-            |error| match error {
-                analysis::Error::Study(error) => error.with_flag().into(),
-                other => other.into(),
-            },
-        )
+        pollster::block_on(run(&pool)).map_err(|error| with_flags(&error).into())
     }
 
     /// Ends the output with a sentence, which must not spoil JSON.
@@ -99,17 +100,18 @@ impl RunArgs {
     }
 
     /// Prints the result before it writes any file, so that a failed write loses nothing.
-    pub fn show(&self, record: &Record, patients: Option<&Patients>, inputs: &[&[u8]]) -> Fallible {
-        let document = document_of(record, patients);
+    pub fn show(&self, record: &Record, document: &Document, inputs: &[&[u8]]) -> Fallible {
         match self.json {
-            true => print(&(serde_json::to_string_pretty(&record.results)? + "\n"))?,
-            false => print(&report::text::render(&document))?,
+            true => print(
+                &(serde_json::to_string_pretty(&report::json::results(&record.results))? + "\n"),
+            )?,
+            false => print(&report::text::render(document))?,
         }
         if let Some(path) = &self.report {
-            write(path, &report::html::render(&document))?;
+            write(path, &report::html::render(document))?;
         }
         match &self.export {
-            Some(folder) => export(&document, folder, inputs),
+            Some(folder) => export(document, folder, inputs),
             None => Ok(()),
         }
     }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::Fallible;
+use crate::report::format::printable;
 
 /// Writes to standard output. A reader that stops early, as `head` does, is no error.
 pub fn print(text: &str) -> Fallible {
@@ -17,6 +18,16 @@ pub fn print(text: &str) -> Fallible {
 /// Writes a line to standard error. `eprintln!` would panic if nobody reads it.
 pub fn tell(line: &str) {
     writeln!(io::stderr(), "{line}").ok();
+}
+
+/// A flag and its value, as they must be typed in a shell.
+pub fn flag(name: &str, value: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-.=,".contains(c);
+    let gap = if value.starts_with('-') { '=' } else { ' ' };
+    match value.chars().all(is_plain) {
+        true => format!("--{name}{gap}{value}"),
+        false => format!("--{name}{gap}'{}'", printable(value).replace('\'', r"'\''")),
+    }
 }
 
 /// Refuses to write into a missing folder or over one of the `inputs`.

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::Fallible;
-use super::output::tell;
-use crate::analysis::saved::Fingerprint;
+use super::output::{flag, tell};
+use crate::saved::Fingerprint;
 use crate::table::{
     self, Choice, DecimalMark, Delimiter, FileOptions, Header, Kind, MAX_BYTES, MissingCode,
     ReadOptions, Source, Table,
@@ -137,11 +137,11 @@ pub fn load(file: &Path, joined: Option<&Path>, options: ReadOptions) -> Fallibl
     let main = source(file)?;
     let joined = joined.map(source).transpose()?;
     let table = table::read(&main, joined.as_ref(), &options)
-        .map_err(|error| with_flags(&error.message, &error.choices))?;
+        .map_err(|error| with_flags(&error.message, &error.choices, &options))?;
     for notice in &table.reading().notices {
         tell(&format!(
             "Note: {}",
-            with_flags(&notice.text, &notice.choices)
+            with_flags(&notice.text, &notice.choices, &options)
         ));
     }
     Ok(Loaded {
@@ -169,11 +169,50 @@ fn source(path: &Path) -> Fallible<Source> {
     Ok(Source { name, bytes })
 }
 
-fn with_flags(message: &str, choices: &[Choice]) -> String {
-    let lines = choices
-        .iter()
-        .map(|choice| format!("\n  {}: {}", choice.label, choice.flag));
-    format!("{message}{}", lines.collect::<String>())
+/// Each choice with the flags that it adds to the `options` in force.
+fn with_flags(message: &str, choices: &[Choice], options: &ReadOptions) -> String {
+    let given = flags(options);
+    let line = |choice: &Choice| {
+        let mut flags = flags(&choice.options);
+        flags.retain(|flag| !given.contains(flag));
+        format!("\n  {}: {}", choice.label, flags.join(" "))
+    };
+    format!("{message}{}", choices.iter().map(line).collect::<String>())
+}
+
+fn flags(options: &ReadOptions) -> Vec<String> {
+    let mut flags = Vec::new();
+    for (prefix, file) in [("", &options.main), ("join-", &options.joined)] {
+        let row = |header| match header {
+            Header::Row(row) => row.to_string(),
+            Header::Absent => "none".into(),
+        };
+        let values = [
+            ("sheet", file.sheet.clone()),
+            ("encoding", file.encoding.clone()),
+            ("delimiter", file.delimiter.map(|own| own.name().into())),
+            ("decimal", file.decimal_mark.map(|own| own.name().into())),
+            ("header-row", file.header.map(row)),
+            ("key", file.join_key.clone()),
+        ];
+        for (name, value) in values {
+            flags.extend(value.map(|value| flag(&format!("{prefix}{name}"), &value)));
+        }
+        flags.extend(
+            file.features_in_rows
+                .map(|is| format!("--{prefix}features-in-rows={is}")),
+        );
+    }
+    for MissingCode { code, column } in &options.missing_codes {
+        let value = column
+            .as_ref()
+            .map_or(code.clone(), |column| format!("{column}={code}"));
+        flags.push(flag("missing", &value));
+    }
+    for (column, kind) in &options.kinds {
+        flags.push(flag("kind", &format!("{column}={}", kind.name())));
+    }
+    flags
 }
 
 fn header(text: &str) -> Result<Header, String> {

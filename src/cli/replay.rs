@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::analyse::RunArgs;
 use super::{Fallible, reading};
-use crate::analysis::saved::Saved;
+use crate::report::document_of;
+use crate::saved::Saved;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +27,9 @@ pub fn run(args: &Args) -> Fallible {
     let saved = Saved::open(&bytes)?;
     args.output.check(&[&bytes])?;
     let Some(file) = &args.file else {
-        return args.output.show(&saved.record, None, &[&bytes]);
+        return args
+            .output
+            .show(&saved.record, &saved.document(), &[&bytes]);
     };
     if saved.data.joined_sha256.is_some() && args.join.is_none() {
         return Err("This analysis joined a second table. Give it with --join.".into());
@@ -36,13 +39,13 @@ pub fn run(args: &Args) -> Fallible {
     let inputs = [vec![&bytes[..]], loaded.contents()].concat();
     args.output.check(&inputs)?;
     let data = loaded.fingerprint();
-    let repeated = args.output.analyse(&loaded, request).map_err(|error| match data == saved.data {
+    let repeated = args.output.analyse(async |pool| saved.repeat(pool, &loaded.table, &data).await).map_err(|error| match data == saved.data {
         true => error,
         false => format!("The data have changed since the analysis was saved (their SHA-256 differs). {error}").into(),
     })?;
     let agreement = saved.agreement(&repeated.record, &data);
-    args.output
-        .show(&repeated.record, Some(&repeated.patients), &inputs)?;
+    let document = document_of(&repeated.record, Some(&repeated.patients));
+    args.output.show(&repeated.record, &document, &inputs)?;
     if !agreement.is_exact() {
         return Err(agreement.message.into());
     }

@@ -1,28 +1,46 @@
-//! The flags that give columns their roles.
+//! The flags that give columns their roles, and that answer doubts.
 
-use crate::study::{Roles, Visit};
+use super::Fallible;
+use super::output::flag;
+use crate::analysis::Error;
+use crate::report::format::printable;
+use crate::report::study::{answer, question};
+use crate::study::{Answer, Doubt, Filter, Key, Problem, Stated, Take};
 use crate::table::Table;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Study design")]
 pub struct RoleArgs {
+    /// Only these columns are features; FIRST:LAST is a range in the table's order
+    #[arg(long, value_name = "A,B,FIRST:LAST")]
+    features: Vec<String>,
     /// Columns to leave out
     #[arg(long, value_name = "A,B")]
     ignore: Vec<String>,
-    /// Columns to keep although they would be set aside
+    /// Columns to keep as features although they would be set aside or asked about
     #[arg(long, value_name = "A,B")]
     include: Vec<String>,
-    /// The column that identifies the patient [default: detected]
-    #[arg(long, value_name = "COL")]
-    subject: Option<String>,
+    /// Only these rows; repeat it for another value, or another column
+    #[arg(long = "where", value_name = "COL=VALUE")]
+    only: Vec<String>,
+    /// The column that identifies the patient; SITE,COL if its numbers start again at each site
+    /// [default: found from the table, or asked]
+    #[arg(long, value_name = "[SITE,]COL")]
+    subject: Vec<String>,
+    /// As --subject, for identifiers such as P01_before whose stem is the patient's
+    #[arg(long, value_name = "[SITE,]COL", conflicts_with = "subject")]
+    subject_stem: Vec<String>,
     /// Count every row as a different patient
-    #[arg(long, conflicts_with_all = ["subject", "average"])]
+    #[arg(long, conflicts_with_all = ["subject", "subject_stem", "average"])]
     independent_rows: bool,
-    /// Each patient's N-th visit, or the one where COL has VALUE [default: the first]
-    #[arg(long, value_name = "N|COL=VALUE", value_parser = visit)]
-    visit: Option<Visit>,
+    /// The column that relatives share; one member of each family is analysed
+    #[arg(long, value_name = "COL")]
+    family: Option<String>,
+    /// Each patient's N-th visit, or the one where COL has VALUE; repeat it for each condition
+    #[arg(long, value_name = "N|COL=VALUE")]
+    visit: Vec<String>,
     /// Average each patient's first visits, as many as every patient has
-    #[arg(long, conflicts_with = "visit")]
+    #[arg(long)]
     average: bool,
     /// Confounders such as site, sex or age: patients are compared within their strata
     #[arg(long, value_name = "A,B")]
@@ -30,18 +48,48 @@ pub struct RoleArgs {
 }
 
 impl RoleArgs {
-    pub fn roles(&self, table: &Table) -> Roles {
-        Roles {
+    pub fn stated(&self, table: &Table) -> Fallible<Stated> {
+        let mut within = columns(&[&self.subject[..], &self.subject_stem].concat(), table);
+        let mut stated = Stated {
+            patient: within.pop().map(|column| Key {
+                column,
+                is_stem: !self.subject_stem.is_empty(),
+                within,
+            }),
+            independent_rows: self.independent_rows,
+            family: self.family.clone(),
+            take: self.average.then_some(Take::Average),
+            strata: columns(&self.strata, table),
             ignore: columns(&self.ignore, table),
             include: columns(&self.include, table),
-            subject: self.subject.clone(),
-            independent_rows: self.independent_rows,
-            visit: match self.average {
-                true => Visit::Average,
-                false => self.visit.clone().unwrap_or_default(),
-            },
-            strata: columns(&self.strata, table),
+            ..Stated::default()
+        };
+        for text in &self.only {
+            stated
+                .only
+                .push(filter(text, table).ok_or("Give --where as COLUMN=VALUE.")?);
         }
+        for text in &self.visit {
+            match (filter(text, table), text.parse()) {
+                (Some(filter), _) => stated.visit.push(filter),
+                (None, Ok(number @ 1..)) if stated.take.is_none() => {
+                    stated.take = Some(Take::Number(number))
+                }
+                (None, Ok(1..)) => {
+                    return Err("Give either one visit's number, or --average.".into());
+                }
+                _ => return Err("Give --visit as a number from 1, or as COLUMN=VALUE.".into()),
+            }
+        }
+        for name in columns(&self.features, table) {
+            let chosen = stated.features.get_or_insert_default();
+            match range(&name, table) {
+                Some(names) => chosen.extend(names),
+                // To name a column is to want it, whatever would be said against it.
+                None => stated.include.push(name),
+            }
+        }
+        Ok(stated)
     }
 }
 
@@ -54,13 +102,78 @@ fn columns(lists: &[String], table: &Table) -> Vec<String> {
     lists.iter().flat_map(names).collect()
 }
 
-fn visit(text: &str) -> Result<Visit, String> {
-    match (text.rsplit_once('='), text.parse()) {
-        (Some((column, value)), _) => Ok(Visit::Where {
-            column: column.into(),
-            value: value.into(),
-        }),
-        (None, Ok(number @ 1..)) => Ok(Visit::Number(number)),
-        _ => Err("give a number from 1, or COLUMN=VALUE".into()),
+/// Each way to cut `text` at a `mark`, which names and values may hold too.
+fn cuts(text: &str, mark: char) -> impl Iterator<Item = (&str, &str)> + Clone {
+    text.match_indices(mark)
+        .map(|(at, _)| (&text[..at], &text[at + 1..]))
+}
+
+fn filter(text: &str, table: &Table) -> Option<Filter> {
+    let known = cuts(text, '=').find(|(column, _)| table.position(column).is_some());
+    let (column, value) = known.or(text.split_once('='))?;
+    Some(Filter {
+        column: column.into(),
+        value: value.into(),
+    })
+}
+
+fn range(text: &str, table: &Table) -> Option<Vec<String>> {
+    let ends = |(first, last)| Some((table.position(first)?, table.position(last)?));
+    let (first, last) = cuts(text, ':')
+        .find_map(ends)
+        .filter(|_| table.position(text).is_none())?;
+    let columns = &table.columns()[first.min(last)..=first.max(last)];
+    Some(columns.iter().map(|column| column.name.clone()).collect())
+}
+
+/// An error with the flags that would mend it.
+pub fn with_flags(error: &Error) -> String {
+    let remedy = match error {
+        Error::Doubts(doubts) => {
+            let asked: String = doubts.iter().map(ask).collect();
+            return format!(
+                "The table can be read in more than one way. Add the flag for your answer.{asked}"
+            );
+        }
+        Error::Study(Problem::ChooseTwo { .. }) => "--cases LEVEL --controls LEVEL",
+        Error::Study(Problem::NoVisits) => "--subject COL",
+        Error::Study(Problem::NoFeature(aside)) if aside.iter().any(|own| own.restorable) => {
+            "--include COL"
+        }
+        _ => return error.to_string(),
+    };
+    format!("{error} Use {remedy}.")
+}
+
+fn ask(Doubt { topic, answers }: &Doubt) -> String {
+    let line = |own: &Answer| format!("\n  {}: {}", printable(&answer(topic, own)), flag_for(own));
+    format!(
+        "\n\n{}{}",
+        question(topic).join(" "),
+        answers.iter().map(line).collect::<String>()
+    )
+}
+
+fn flag_for(answer: &Answer) -> String {
+    match answer {
+        Answer::Patient(key) => {
+            let name = if key.is_stem {
+                "subject-stem"
+            } else {
+                "subject"
+            };
+            let columns = key.within.iter().chain([&key.column]);
+            Vec::from_iter(columns.map(|column| flag(name, column))).join(" ")
+        }
+        Answer::EveryRow => "--independent-rows".into(),
+        Answer::Family(column) => flag("family", column),
+        Answer::Strata(column) => flag("strata", column),
+        Answer::Feature(column) => flag("include", column),
+        Answer::LeaveOut(column) => flag("ignore", column),
+        Answer::Visit { filter, .. } => {
+            flag("visit", &format!("{}={}", filter.column, filter.value))
+        }
+        Answer::Take(Take::Number(number)) => format!("--visit {number}"),
+        Answer::Take(Take::Average) => "--average".into(),
     }
 }

@@ -1,16 +1,45 @@
 //! The whole document of an analysis: its findings, and the account of who and what was analysed.
 
+use serde::{Deserialize, Serialize};
+
 use super::document::{Block, Cell, DataTable, Document, Section};
-use super::{compare, rank};
-use crate::analysis::{Findings, Patients, Question, Record, Request, Results};
+use super::study::{Sentences, flow_table, role_settings};
+use super::{caveats, compare, rank};
+use crate::analysis::compare::Comparison;
+use crate::analysis::{Findings, Patients, Question, Record, Results};
 use crate::phrases::{counted, list, quoted, some_of};
 use crate::stats::design::DesignKind;
-use crate::study::{Account, Visit};
+use crate::study::Account;
 
-/// Without `patients`, as for a saved analysis, the patient-level figures are left out.
+/// The text for a manuscript. A saved analysis keeps it as it was written.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Methods {
+    pub paragraphs: Vec<String>,
+    pub references: Vec<String>,
+}
+
+impl Methods {
+    pub fn of(record: &Record) -> Self {
+        let (paragraph, references) = match &record.results.findings {
+            Findings::Compare(comparison) => view(record, comparison, None).methods(),
+            Findings::Rank(ranking) => rank::methods(ranking),
+        };
+        Self {
+            paragraphs: vec![preparation(record), paragraph],
+            references,
+        }
+    }
+}
+
+/// Without `patients`, the patient-level figures are left out.
 pub fn document_of(record: &Record, patients: Option<&Patients>) -> Document {
+    document_with(record, patients, Methods::of(record))
+}
+
+pub fn document_with(record: &Record, patients: Option<&Patients>, methods: Methods) -> Document {
     let Record {
         request,
+        roles,
         results,
         program_version,
     } = record;
@@ -20,61 +49,68 @@ pub fn document_of(record: &Record, patients: Option<&Patients>) -> Document {
         Findings::Rank(ranking) => ranking.design,
     };
     if design == DesignKind::Stratified {
-        let names: Vec<_> = request.roles.strata.iter().map(|s| quoted(s)).collect();
+        let names: Vec<_> = roles.strata.iter().map(|own| quoted(&own.column)).collect();
         let headline = &mut document.verdict.headline;
         let sentence = headline.trim_end_matches('.');
         *headline = format!("{sentence}, adjusted for {}.", some_of(names));
     }
-    document.warnings.clone_from(&results.account.warnings);
+    document.warnings = caveats::of(results);
     document.facts = facts(results);
 
-    let mut methods = document
-        .sections
-        .pop()
-        .expect("findings end with their methods");
-    methods
-        .blocks
-        .insert(0, Block::Paragraph(preparation(record)));
-    let tables = [exclusions(&results.account), balance(results)];
+    let tables = [
+        flow_table(&results.account),
+        exclusions(&results.account),
+        balance(results),
+    ];
     let tables: Vec<_> = tables.into_iter().flatten().map(Block::Table).collect();
     if !tables.is_empty() {
         document
             .sections
             .push(Section::folded("What was left out or adjusted for", tables));
     }
-    document.sections.push(methods);
+    let paragraphs = methods.paragraphs.into_iter().map(Block::Paragraph);
+    let blocks = paragraphs.chain([Block::List(methods.references)]);
+    document
+        .sections
+        .push(Section::folded("Methods", blocks.collect()));
 
-    document.settings.extend(request_settings(request));
     document
         .settings
-        .push(("Version".into(), format!("cohortdiff {program_version}")));
+        .extend(role_settings(roles, &request.roles));
+    document.settings.extend([
+        ("Seed".into(), request.seed.to_string()),
+        ("Version".into(), format!("cohortdiff {program_version}")),
+    ]);
     document
 }
 
-fn findings(
-    Record {
-        request, results, ..
-    }: &Record,
-    patients: Option<&Patients>,
-) -> Document {
-    let (compared, ranked) = match patients {
-        Some(Patients::Compare(patients)) => (Some(patients), None),
-        Some(Patients::Rank(patients)) => (None, Some(patients)),
-        None => (None, None),
+fn view<'a>(
+    record: &'a Record,
+    comparison: &'a Comparison,
+    patients: Option<&'a Patients>,
+) -> compare::View<'a> {
+    compare::View {
+        comparison,
+        permutations: match &record.request.question {
+            Question::Compare { settings, .. } => settings.permutations,
+            Question::Rank { settings, .. } => settings.permutations,
+        },
+        features: record.results.features.len(),
+        patients: match patients {
+            Some(Patients::Compare(patients)) => Some(patients),
+            _ => None,
+        },
+    }
+}
+
+fn findings(record: &Record, patients: Option<&Patients>) -> Document {
+    let ranked = match patients {
+        Some(Patients::Rank(patients)) => Some(patients),
+        _ => None,
     };
-    let settings = match &request.question {
-        Question::Compare { settings, .. } => settings,
-        Question::Rank { .. } => &Default::default(),
-    };
-    match &results.findings {
-        Findings::Compare(comparison) => compare::View {
-            comparison,
-            settings,
-            features: results.features.len(),
-            patients: compared,
-        }
-        .document(),
-        Findings::Rank(ranking) => rank::document_with(ranking, ranked, &results.features),
+    match &record.results.findings {
+        Findings::Compare(comparison) => view(record, comparison, patients).document(),
+        Findings::Rank(ranking) => rank::document_with(ranking, ranked, &record.results.features),
     }
 }
 
@@ -89,7 +125,7 @@ fn facts(results: &Results) -> Vec<String> {
             counted(ranking.covariates.len(), "feature")
         ));
     }
-    facts.extend_from_slice(&account.facts);
+    facts.extend(Sentences::of(account).facts);
     facts.extend((!account.excluded.is_empty()).then(|| left_out(account)));
     facts
 }
@@ -131,7 +167,7 @@ fn preparation(record: &Record) -> String {
         "Data were analysed with cohortdiff {} (random seed {}).",
         record.program_version, record.request.seed
     )];
-    sentences.extend(account.facts.iter().cloned());
+    sentences.extend(Sentences::of(account).methods);
     if account.filled_cells > 0 {
         sentences
             .push("The imputation (Little, J Bus Econ Stat 1988;6:287-296) was made once.".into());
@@ -151,7 +187,7 @@ fn exclusions(account: &Account) -> Option<DataTable> {
             .map(|left| {
                 vec![
                     Cell::Text(left.column.clone()),
-                    Cell::Text(left.reason.clone()),
+                    Cell::Text(left.cause.to_string()),
                 ]
             })
             .collect(),
@@ -188,31 +224,4 @@ fn balance(
             .collect(),
         per_patient: false,
     })
-}
-
-fn request_settings(Request { roles, seed, .. }: &Request) -> Vec<(String, String)> {
-    let names = |names: &[String]| (!names.is_empty()).then(|| names.join(", "));
-    let visit = match &roles.visit {
-        Visit::First => None,
-        Visit::Number(number) => Some(format!("number {number}")),
-        Visit::Where { column, value } => Some(format!("{column} = {value}")),
-        Visit::Average => Some("averaged".into()),
-    };
-    let settings = [
-        ("Patient column", roles.subject.clone()),
-        (
-            "Rows",
-            roles
-                .independent_rows
-                .then(|| "declared to be different patients".into()),
-        ),
-        ("Visit", visit),
-        ("Strata", names(&roles.strata)),
-        ("Restored columns", names(&roles.include)),
-        ("Seed", Some(seed.to_string())),
-    ];
-    settings
-        .into_iter()
-        .filter_map(|(name, value)| Some((name.into(), value?)))
-        .collect()
 }

@@ -2,83 +2,67 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Account;
+use super::cohort::select;
+use super::propose::outcome_levels;
+use super::{Account, Aim, Cohort, Doubt, Level, Members, Problem, Roles, Stated, Visits, propose};
 use crate::stats::design::DesignKind;
+use crate::table::Table;
 
-/// Filled as far as the choices allow: if `problem` is set, later fields may be empty.
+/// Filled as far as the choices allow: if `problem` is set, other fields may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    /// The levels of the chosen column, with their rows; none for a continuous outcome.
+    /// The levels of the chosen column, with their rows; none if it has too many.
     pub levels: Vec<Level>,
+    /// While there are doubts, the rest assumes one row for each patient that there may be.
+    pub doubts: Vec<Doubt>,
+    pub roles: Option<Roles>,
+    /// Set if patients have several rows.
+    pub visits: Option<Visits>,
     /// The groups or classes as analysed, cases first; none for a continuous outcome.
     pub groups: Vec<Level>,
-    pub subjects: usize,
-    pub features: Vec<String>,
-    pub set_aside: Vec<SetAside>,
     pub design: Option<DesignKind>,
-    /// Set if patients have several rows.
-    pub repeats: Option<Repeats>,
+    pub features: Vec<String>,
     pub account: Account,
+    /// Who is in the table, who is lost at each step of the flow, and who is analysed. Rows that the
+    /// reader passed over are numbered among themselves.
+    pub stages: Vec<Members>,
     /// Why the analysis cannot run as chosen.
-    pub problem: Option<StudyError>,
+    pub problem: Option<Problem>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Level {
-    pub name: String,
-    pub count: usize,
+/// Goes the way of an analysis as far as its cohort, so that the two cannot disagree.
+pub fn plan(table: &Table, aim: &Aim, stated: &Stated) -> Plan {
+    let mut plan = Plan {
+        levels: outcome_levels(table, aim.column()).unwrap_or_default(),
+        ..Plan::default()
+    };
+    plan.problem = plan.fill(table, aim, stated).err();
+    plan
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SetAside {
-    pub column: String,
-    pub reason: String,
-    /// Whether naming it in [`super::Roles::include`] brings it back. That does not undo `ignore`.
-    pub restorable: bool,
-}
-
-/// Several rows per patient.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Repeats {
-    pub subject_column: String,
-    pub patients: usize,
-    /// The fewest and the most visits of a patient, within one group.
-    pub visits: [usize; 2],
-    /// The column that puts visits in order; `None` for the file's order.
-    pub visit_column: Option<String>,
-    /// Its values, for [`super::Visit::Where`], if they are few.
-    pub visit_values: Vec<String>,
-}
-
-/// Why a question cannot be asked of a table: the cause and the remedy.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
-#[error("{message}")]
-pub struct StudyError {
-    pub message: String,
-    /// The command line's way to apply the remedy, such as `--cases LEVEL --controls LEVEL`.
-    pub flag: Option<String>,
-}
-
-impl StudyError {
-    pub(super) fn new(message: impl Into<String>) -> Self {
-        Self {
-            message: message.into(),
-            flag: None,
-        }
-    }
-
-    pub(super) fn remedy(self, flag: &str) -> Self {
-        Self {
-            flag: Some(flag.into()),
-            ..self
-        }
-    }
-
-    /// The message for a terminal, with the flag.
-    pub fn with_flag(&self) -> String {
-        match &self.flag {
-            Some(flag) => format!("{} Use {flag}.", self.message),
-            None => self.message.clone(),
-        }
+impl Plan {
+    fn fill(&mut self, table: &Table, aim: &Aim, stated: &Stated) -> Result<(), Problem> {
+        let proposal = propose(table, aim, stated)?;
+        (self.doubts, self.visits) = (proposal.doubts, proposal.visits);
+        let roles = self.roles.insert(proposal.roles);
+        let selection = select(table, roles)?;
+        self.groups = selection.groups(roles);
+        self.design = Some(selection.design.kind());
+        self.account = selection.account();
+        self.account.excluded.clone_from(&roles.set_aside);
+        let rows = &selection.rows;
+        self.stages
+            .push(rows.members((0..table.rows()).collect(), &[]));
+        self.stages
+            .extend(rows.flow.iter().map(|(_, lost)| lost.clone()));
+        self.stages.push(rows.members(rows.kept.clone(), &[]));
+        let cohort = Cohort::of(&selection, roles).inspect_err(|problem| {
+            if let Problem::NoFeature(excluded) = problem {
+                self.account.excluded.clone_from(excluded);
+            }
+        })?;
+        self.features = cohort.features.into_iter().map(|own| own.name).collect();
+        self.account = cohort.account;
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
+use super::{DecimalMark, Kind, parse_number, position_of};
 
 #[derive(Clone, Debug)]
 pub struct Column {
@@ -45,6 +45,16 @@ impl Column {
             mean: (self.kind == Kind::Number && count > 0)
                 .then(|| present(&self.values).sum::<f64>() / count as f64),
             levels: (self.kind == Kind::Category).then_some(self.levels.len()),
+        }
+    }
+
+    /// The value that a user's text stands for, forgiving case and spacing, if any row has it.
+    pub fn value_of(&self, text: &str) -> Option<f64> {
+        match self.kind {
+            Kind::Number => {
+                parse_number(text, DecimalMark::Point).filter(|value| self.values.contains(value))
+            }
+            _ => position_of(self.levels.iter(), text).map(|level| level as f64),
         }
     }
 

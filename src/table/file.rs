@@ -102,6 +102,14 @@ impl File {
         (0..self.layout.records.len()).map(move |record| self.cell(record, field))
     }
 
+    /// A row's number in the file, or a column's letters if features are in rows.
+    pub fn label(&self, line: usize) -> String {
+        match self.layout.features_in_rows {
+            true => super::grid::letters(line),
+            false => self.grid.row_number(line).to_string(),
+        }
+    }
+
     pub fn address(&self, record: usize, field: usize) -> String {
         let (row, column) = self.layout.position(record, field);
         super::grid::address(self.grid.row_number(row), column)
@@ -123,11 +131,9 @@ impl File {
             Err(text) => {
                 let choice = |mark: DecimalMark| {
                     let name = mark.name();
-                    scope.choice(
-                        format!("The decimal mark is a {name}"),
-                        &format!("decimal {name}"),
-                        |file| file.decimal_mark = Some(mark),
-                    )
+                    scope.choice(format!("The decimal mark is a {name}"), |file| {
+                        file.decimal_mark = Some(mark)
+                    })
                 };
                 Err(ReadError::asking(
                     format!(
@@ -193,11 +199,9 @@ fn check_is_text(text: &str, scope: Scope) -> Result<(), ReadError> {
         return Ok(());
     }
     let choice = |label: &str| {
-        scope.choice(
-            format!("Try it as {label} text"),
-            &format!("encoding {label}"),
-            |file| file.encoding = Some(label.into()),
-        )
+        scope.choice(format!("Try it as {label} text"), |file| {
+            file.encoding = Some(label.into())
+        })
     };
     Err(ReadError::asking(
         "It is not a table in a known format. Save it as CSV, xlsx, xls, ods or SPSS .sav.",

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use super::file::File;
 use super::record::Stake;
 use super::typing::Finding;
-use super::{Choice, Kind, MissingCode, Notice, ReadOptions, shell_word};
+use super::{Choice, Kind, MissingCode, Notice, ReadOptions};
 use crate::phrases::{counted, quoted, some_of};
 
 /// Further findings of one sort share a notice, so that 20,000 columns cannot bury the rest.
@@ -113,13 +113,9 @@ fn declare(code: f64, column: Option<&str>, options: &ReadOptions) -> Choice {
         code: code.to_string(),
         column: column.map(String::from),
     });
-    let (place, argument) = match column {
-        Some(column) => (quoted(column), format!("{column}={code}")),
-        None => ("every column".into(), code.to_string()),
-    };
+    let place = column.map_or("every column".into(), quoted);
     Choice {
         label: format!("Treat {code} as missing in {place}"),
-        flag: format!("--missing {}", shell_word(&argument)),
         options,
     }
 }
@@ -153,8 +149,7 @@ impl Located<'_> {
                 let sentence = |cell: String| format!("{column} was read as text, because too many of its cells, such as {cell}, are not numbers as the rest of the file writes them.");
                 let mut options = options.clone();
                 options.kinds.insert(self.column.clone(), Kind::Number);
-                let flag = format!("--kind {}", shell_word(&format!("{}=number", self.column)));
-                Notice::new(sentence(cell(row))).warning(sentence(address(row))).offering(vec![Choice { label: format!("Read {column} as numbers"), flag, options }])
+                Notice::new(sentence(cell(row))).warning(sentence(address(row))).offering(vec![Choice { label: format!("Read {column} as numbers"), options }])
             }
             Finding::Merged(spellings) => Notice::new(format!("In {column}, {} were read as one level.", some_of(spellings.iter().map(|text| quoted(text))))),
             Finding::LikelyCode(code) => Notice::new(format!("In {column}, {code} lies far from the other values and may mean “missing”. It was read as a number."))

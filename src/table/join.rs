@@ -6,7 +6,7 @@ use super::file::File;
 use super::layout::Layout;
 use super::limits::check_extent;
 use super::record::Scope;
-use super::{Choice, Notice, ReadError, ReadOptions, folded, identifies, is_missing, shell_word};
+use super::{Choice, Notice, ReadError, ReadOptions, Unread, folded, identifies, is_missing};
 use crate::phrases::{counted, quoted, some_of};
 
 /// Identifiers are looked for among the first columns, and those named like one.
@@ -125,6 +125,8 @@ pub(super) fn join(files: &mut [File; 2], options: &ReadOptions) -> Result<Vec<N
             );
             notices.push(Notice::new(text).warning(warning));
         }
+        let lines = unmatched.iter().map(|&record| file.layout.records[record]);
+        file.layout.unread[Unread::Unmatched as usize] = lines.collect();
         file.reading.join_key = Some(file.layout.names[key.field].clone());
         file.layout.records = pairs
             .iter()
@@ -238,7 +240,6 @@ fn find_keys(files: &[File; 2], scopes: [Scope; 2]) -> Result<[Key; 2], ReadErro
         (options.main.join_key, options.joined.join_key) = (Some(a.clone()), Some(b.clone()));
         Choice {
             label: format!("{} and {} ({shared} in common)", quoted(a), quoted(b)),
-            flag: format!("--key {} --join-key {}", shell_word(a), shell_word(b)),
             options,
         }
     };

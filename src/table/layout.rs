@@ -16,6 +16,8 @@ pub(super) struct Layout {
     pub features_in_rows: bool,
     /// The grid's row for each observation, or its column if features are in rows.
     pub records: Vec<usize>,
+    /// Likewise for what is no observation, by its [`super::Unread`].
+    pub unread: [Vec<usize>; 2],
     /// The other way about, for each variable.
     pub fields: Vec<usize>,
     /// One per field, and unique.
@@ -25,11 +27,15 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn position(&self, record: usize, field: usize) -> (usize, usize) {
-        let (record, field) = (self.records[record], self.fields[field]);
+        self.place(self.records[record], field)
+    }
+
+    /// The grid's row and column for a field of any `line`, which need not be a record.
+    pub fn place(&self, line: usize, field: usize) -> (usize, usize) {
         if self.features_in_rows {
-            (field, record)
+            (self.fields[field], line)
         } else {
-            (record, field)
+            (line, self.fields[field])
         }
     }
 
@@ -92,6 +98,10 @@ impl Layout {
         if features_in_rows.is_none() {
             finder.note_orientation(turned, rows.len());
         }
+        let is_passed = |row: &usize| !turned && rows.binary_search(row).is_err();
+        let passed = (first + subheadings..grid.rows())
+            .filter(is_passed)
+            .collect();
         let (records, fields, names) = if turned {
             finder.turned(header, rows, &columns)?
         } else {
@@ -108,6 +118,7 @@ impl Layout {
             header,
             features_in_rows: turned,
             records,
+            unread: [passed, Vec::new()],
             fields,
             names,
             notices: finder.notices,
@@ -150,11 +161,11 @@ impl Finder<'_> {
             return Ok((Some(row), row + 1));
         }
         let number = self.grid.row_number(row);
-        let choice = self.scope.choice(
-            format!("Row {number} holds the names"),
-            &format!("header-row {number}"),
-            |file| file.header = Some(Header::Row(number)),
-        );
+        let choice = self
+            .scope
+            .choice(format!("Row {number} holds the names"), |file| {
+                file.header = Some(Header::Row(number))
+            });
         let text =
             format!("Row {number} looks like data, so the columns are named by their letters.");
         self.notices.push(
@@ -190,7 +201,9 @@ impl Finder<'_> {
         let certain = if turned {
             Vec::new()
         } else {
-            summaries::certain(grid, first)
+            summaries::certain(grid, first, |row| {
+                self.profile.shares_label(row, ..row) || self.profile.shares_label(row, row + 1..)
+            })
         };
         let stands_alone = |row| {
             self.profile.columns() > 2
@@ -283,9 +296,7 @@ impl Finder<'_> {
         };
         let choice = self
             .scope
-            .choice(label, &format!("features-in-rows={}", !turned), |file| {
-                file.features_in_rows = Some(!turned)
-            });
+            .choice(label, |file| file.features_in_rows = Some(!turned));
         self.notices.push(
             Notice::new(text.into())
                 .offering(vec![choice])

@@ -57,6 +57,15 @@ pub struct Table {
     files: Vec<File>,
 }
 
+/// Why a row of the first file is not in the table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unread {
+    /// Totals, notes and repeated names.
+    NotPatients,
+    /// The joined file does not list it.
+    Unmatched,
+}
+
 impl Table {
     pub fn rows(&self) -> usize {
         self.files[0].layout.records.len()
@@ -90,11 +99,23 @@ impl Table {
 
     /// Where a row is in the file: its number, or its letters if features are in rows.
     pub fn row_label(&self, row: usize) -> String {
-        let File { grid, layout, .. } = &self.files[0];
-        match layout.features_in_rows {
-            true => grid::letters(layout.records[row]),
-            false => grid.row_number(layout.records[row]).to_string(),
-        }
+        self.files[0].label(self.files[0].layout.records[row])
+    }
+
+    /// How many rows of the first file were not read for this reason.
+    pub fn unread(&self, why: Unread) -> usize {
+        self.files[0].layout.unread[why as usize].len()
+    }
+
+    /// Where one of those rows is, and its cells under the first file's columns.
+    pub fn unread_row(&self, why: Unread, index: usize) -> (String, impl Iterator<Item = &str>) {
+        let file = &self.files[0];
+        let line = file.layout.unread[why as usize][index];
+        let text = move |field| {
+            let (row, column) = file.layout.place(line, field);
+            file.grid.cell(row, column).text
+        };
+        (file.label(line), (0..file.layout.fields.len()).map(text))
     }
 }
 

@@ -86,8 +86,6 @@ pub(super) enum Stake {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Choice {
     pub label: String,
-    /// Such as `--decimal comma`.
-    pub flag: String,
     /// The options in force, with this choice made.
     pub options: ReadOptions,
 }
@@ -164,11 +162,9 @@ impl Scope<'_> {
         }
     }
 
-    /// `flag` is the main file's, without its dashes.
     pub fn choice(
         &self,
         label: impl Into<String>,
-        flag: &str,
         change: impl FnOnce(&mut FileOptions),
     ) -> Choice {
         let mut options = self.all.clone();
@@ -177,23 +173,9 @@ impl Scope<'_> {
         } else {
             &mut options.main
         });
-        let prefix = if self.is_joined { "join-" } else { "" };
         Choice {
             label: label.into(),
-            flag: format!("--{prefix}{flag}"),
             options,
         }
-    }
-}
-
-/// An argument as it must be typed in a shell.
-pub fn shell_word(text: &str) -> String {
-    if text
-        .chars()
-        .all(|c| c.is_alphanumeric() || "_-.=".contains(c))
-    {
-        text.into()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }

@@ -9,7 +9,7 @@ use zip::ZipArchive;
 
 use super::limits::{MAX_UNPACKED_BYTES, check_bytes, check_extent};
 use super::record::Scope;
-use super::{Choice, Grid, Notice, ReadError, folded, shell_word};
+use super::{Choice, Grid, Notice, ReadError, folded};
 use crate::phrases::{quoted, some_of};
 
 type Bytes<'a> = Cursor<&'a [u8]>;
@@ -132,11 +132,9 @@ fn choose_sheet<'a>(
 
 fn choices(sheets: &[String], scope: Scope) -> Vec<Choice> {
     let choice = |name: &String| {
-        scope.choice(
-            format!("Sheet {}", quoted(name)),
-            &format!("sheet {}", shell_word(name)),
-            |file| file.sheet = Some(name.clone()),
-        )
+        scope.choice(format!("Sheet {}", quoted(name)), |file| {
+            file.sheet = Some(name.clone())
+        })
     };
     sheets.iter().map(choice).collect()
 }

@@ -28,7 +28,6 @@ enum Trees {
 pub struct Setting {
     pub features_per_split: usize,
     /// A node of this size is left unsplit; as published, no leaf is smaller.
-    #[serde(rename = "leaf_size")]
     pub node_size: usize,
 }
 

@@ -21,7 +21,6 @@ const ALWAYS_AFFORDABLE: usize = 32;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
     pub features_per_split: Vec<usize>,
-    #[serde(rename = "leaf_sizes")]
     pub node_sizes: Vec<usize>,
     pub trees: usize,
 }

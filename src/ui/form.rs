@@ -4,9 +4,9 @@ use crate::analysis::{Question, Request, compare, rank};
 use crate::phrases::{quoted, some_of};
 use crate::simulate::Example;
 use crate::stats::random::DEFAULT_SEED;
-use crate::study::{GroupChoice, OutcomeChoice, Roles};
+use crate::study::{Aim, Answer, GroupChoice, OutcomeChoice, Stated, Topic};
 use crate::table::ReadOptions;
-use crate::worker::message::Target;
+use crate::worker::message::Asked;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Which {
@@ -16,9 +16,13 @@ pub enum Which {
 
 #[derive(Clone, PartialEq)]
 pub struct Form {
+    /// The question whose study is on show.
+    pub which: Which,
     pub groups: GroupChoice,
     pub outcome: OutcomeChoice,
-    pub roles: Roles,
+    pub roles: Stated,
+    /// What the user replied when asked. It is part of `roles`, but holds for this table alone.
+    answers: Vec<(Topic, Answer)>,
     pub seed: u32,
     /// Never asks for the size study, which is run from a result.
     pub compare: compare::Settings,
@@ -28,9 +32,11 @@ pub struct Form {
 impl Default for Form {
     fn default() -> Self {
         Self {
+            which: Which::Compare,
             groups: GroupChoice::default(),
             outcome: OutcomeChoice::default(),
-            roles: Roles::default(),
+            roles: Stated::default(),
+            answers: Vec::new(),
             seed: DEFAULT_SEED,
             compare: compare::Settings::default(),
             rank: rank::Settings::default(),
@@ -47,11 +53,39 @@ impl Form {
         }
     }
 
-    pub fn target(&self, which: Which) -> Target {
-        match which {
-            Which::Compare => Target::Groups(self.groups.clone()),
-            Which::Rank => Target::Outcome(self.outcome.clone()),
+    /// `None` until the question on show has a column.
+    pub fn asked(&self) -> Option<Box<Asked>> {
+        let aim = match self.which {
+            Which::Compare => Aim::Compare(self.groups.clone()),
+            Which::Rank => Aim::Rank(self.outcome.clone()),
+        };
+        let stated = self.roles.clone();
+        (!aim.column().is_empty()).then(|| Box::new(Asked { aim, stated }))
+    }
+
+    pub fn answer(&mut self, topic: Topic, answer: Answer) {
+        answer.give(&mut self.roles);
+        self.answers.retain(|(_, own)| *own != answer);
+        self.answers.push((topic, answer));
+    }
+
+    /// The answers that no control has changed since.
+    pub fn answers(&self) -> impl Iterator<Item = &(Topic, Answer)> {
+        self.answers.iter().filter(|(_, answer)| {
+            let mut without = self.roles.clone();
+            answer.withdraw(&mut without);
+            without != self.roles
+        })
+    }
+
+    /// Withdraws what was said of one table's rows, and says whether there was any.
+    pub fn lapse_answers(&mut self) -> bool {
+        let before = self.roles.clone();
+        self.roles.independent_rows = false;
+        for (_, answer) in self.answers.drain(..) {
+            answer.withdraw(&mut self.roles);
         }
+        before != self.roles
     }
 
     pub fn request(&self, which: Which, reading: &ReadOptions) -> Request {
@@ -77,13 +111,15 @@ impl Form {
         (self.roles, self.seed) = (request.roles, request.seed);
         match request.question {
             Question::Compare { groups, settings } => {
-                self.groups = groups;
+                (self.which, self.groups) = (Which::Compare, groups);
                 self.compare = compare::Settings {
                     size_study: false,
                     ..settings
                 };
             }
-            Question::Rank { outcome, settings } => (self.outcome, self.rank) = (outcome, settings),
+            Question::Rank { outcome, settings } => {
+                (self.which, self.outcome, self.rank) = (Which::Rank, outcome, settings)
+            }
         }
     }
 
@@ -91,6 +127,7 @@ impl Form {
     pub fn asks(&self, request: &Request) -> bool {
         let mut adopted = self.clone();
         adopted.adopt(request.clone());
+        adopted.which = self.which;
         adopted == *self
     }
 
@@ -107,7 +144,16 @@ impl Form {
         };
         add("groups in", &mut [&self.groups.column].into_iter());
         add("outcome in", &mut [&self.outcome.column].into_iter());
-        add("patients named by", &mut roles.subject.iter());
+        add(
+            "patients named by",
+            &mut roles.patient.iter().map(|key| &key.column),
+        );
+        add("families in", &mut roles.family.iter());
+        add(
+            "rows chosen by",
+            &mut roles.only.iter().chain(&roles.visit).map(|own| &own.column),
+        );
+        add("only the features", &mut roles.features.iter().flatten());
         add("adjusted for", &mut roles.strata.iter());
         add("leaving out", &mut roles.ignore.iter());
         add("restoring", &mut roles.include.iter());
@@ -121,15 +167,15 @@ impl Form {
 
     /// Drops every choice that names a column, and keeps the settings.
     pub fn forget_columns(&mut self) {
-        (self.groups, self.outcome, self.roles) = Default::default();
+        (self.groups, self.outcome, self.roles, self.answers) = Default::default();
         self.rank.clusters = None;
     }
 
     pub fn suggest(&mut self, example: Example) {
-        let column = if example.is_for_ranking() {
-            &mut self.outcome.column
-        } else {
-            &mut self.groups.column
+        let column;
+        (self.which, column) = match example.is_for_ranking() {
+            true => (Which::Rank, &mut self.outcome.column),
+            false => (Which::Compare, &mut self.groups.column),
         };
         *column = example.column().into();
     }

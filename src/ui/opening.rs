@@ -7,6 +7,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 use yew::Callback;
 
+use super::form::Which;
 use super::model::{Model, new_id};
 use super::state::{Action, Data, Origin, Recordings, Refusal, Shown};
 use crate::analysis::Request;
@@ -14,6 +15,7 @@ use crate::analysis::sway::SUBJECT_COLUMN;
 use crate::phrases::{quoted, some_of};
 use crate::recordings::is_archive;
 use crate::simulate::sway::NAME as EXAMPLE_NAME;
+use crate::study::Key;
 use crate::table::{ReadError, ReadOptions};
 use crate::worker::client::Failure;
 use crate::worker::message::{Command, Input, Inputs, Opened};
@@ -98,7 +100,9 @@ impl Model {
         let mut kept = old.options.clone();
         kept.main.clone_from(&new.options.main);
         kept.joined.clone_from(&new.options.joined);
-        let choices = self.state.form.choices(&kept);
+        let mut form = self.state.form.clone();
+        form.lapse_answers();
+        let choices = form.choices(&kept);
         let is_open = kept == new.options
             || self
                 .replace_table(new.inputs.clone(), kept)
@@ -134,7 +138,8 @@ impl Model {
                 let suggest = model.edit(|form, compared: Option<String>| {
                     if form.groups.column.is_empty() {
                         form.groups.column = compared.unwrap_or_default();
-                        form.roles.subject = Some(SUBJECT_COLUMN.into());
+                        form.which = Which::Compare;
+                        form.roles.patient = Some(Key::of(SUBJECT_COLUMN));
                     }
                 });
                 suggest.emit(view.columns.compared());
@@ -204,8 +209,9 @@ impl Model {
         Ok(is_same)
     }
 
+    /// Repeats a saved analysis on data that are not its own.
     pub fn repeat_on(&self, inputs: &Inputs, text: &str, request: &Request) -> Callback<()> {
-        let errand = (inputs.clone(), text.to_owned(), request.clone());
+        let errand = (inputs.clone(), text.to_owned(), request.for_other_data());
         self.callback(move |model, ()| {
             let (inputs, text, request) = errand.clone();
             model.read(inputs.main.name(), async move |model| {

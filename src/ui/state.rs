@@ -26,6 +26,12 @@ impl Data {
         self.overview.names_checksum == other.overview.names_checksum
     }
 
+    /// Whether the same cells were read, whatever was then made of them.
+    fn has_rows_of(&self, other: &Self) -> bool {
+        let (own, others) = (&self.options, &other.options);
+        self.inputs == other.inputs && own.main == others.main && own.joined == others.joined
+    }
+
     /// Whether `new` is another file with the same column names.
     pub fn is_corrected_by(&self, new: &Self) -> bool {
         let file = &new.inputs.main;
@@ -180,6 +186,14 @@ impl State {
             if let Input::Example(example) = data.inputs.main {
                 self.form.suggest(example);
             }
+        } else if !self.data.as_ref().is_some_and(|old| old.has_rows_of(&data))
+            && self.form.lapse_answers()
+        {
+            self.notes.push(
+                "Your answers about the study design were for the previous table. Any question \
+                 that this one raises is asked again."
+                    .into(),
+            );
         }
         self.announcement = format!("“{}” is open.", data.inputs.main.name());
         self.recordings

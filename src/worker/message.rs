@@ -12,12 +12,12 @@ use web_sys::File;
 use super::recordings::{Choices, Given};
 use super::wire::Bytes;
 use crate::analysis::Request;
-use crate::analysis::saved::Agreement;
 use crate::report::document::{Cell, Document};
 use crate::report::plot::Plot;
 use crate::report::rows::Sort;
+use crate::saved::Agreement;
 use crate::simulate::{Example, sway};
-use crate::study::{GroupChoice, OutcomeChoice, Plan, Roles};
+use crate::study::{Aim, Plan, Stated};
 use crate::table::{ColumnSummary, Kind, ReadOptions, Reading};
 
 #[derive(Serialize, Deserialize)]
@@ -43,11 +43,17 @@ pub enum Command {
     /// [`Columns`]
     Columns { purpose: Purpose, search: String },
     /// [`PlanView`]
-    Plan {
-        target: Target,
-        roles: Roles,
-        search: String,
+    Plan { asked: Box<Asked>, search: String },
+    /// [`FlowRows`]
+    FlowRows {
+        asked: Box<Asked>,
+        stage: Stage,
+        range: Range<usize>,
     },
+    /// `Vec<String>`: every column that is picked, in the table's order.
+    Names(Pick),
+    /// `Option<Vec<Level>>`: a column's values, unless they are too many to choose from.
+    Levels(String),
     /// [`Finished`]. `ports` lead to the compute workers.
     Run {
         request: Box<Request>,
@@ -178,20 +184,51 @@ pub struct Columns {
     pub needs_search: bool,
 }
 
+/// What a plan is made for.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub enum Target {
-    Groups(GroupChoice),
-    Outcome(OutcomeChoice),
+pub struct Asked {
+    pub aim: Aim,
+    pub stated: Stated,
 }
 
-/// A plan whose lists of columns are cut to the first that match a search.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Pick {
+    Matching(String),
+    Range(String, String),
+}
+
+/// A plan without its rows, whose lists of columns are cut to the first that match a search.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct PlanView {
+    pub asked: Asked,
     pub plan: Plan,
-    pub column: String,
+    /// Of the outcome's column.
     pub kind: Option<Kind>,
-    pub features: usize,
-    pub set_aside: usize,
+    pub features: Listed,
+    pub set_aside: Listed,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Listed {
+    pub total: usize,
+    pub matching: usize,
+}
+
+/// A count in the flow.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Stage {
+    /// An index into [`Plan::stages`].
+    pub index: usize,
+    pub counts_patients: bool,
+}
+
+/// Some rows of a [`Stage`], in the columns that say who they are and why they are there.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct FlowRows {
+    pub columns: Vec<String>,
+    /// Each starts with its place in the file.
+    pub rows: Vec<Vec<String>>,
+    pub total: usize,
 }
 
 /// A whole result, which the page holds unread so that it outlives the worker.

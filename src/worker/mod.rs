@@ -10,6 +10,8 @@ pub mod recordings;
 
 mod compute;
 mod files;
+mod listing;
+mod plan_views;
 mod pool;
 mod recording_views;
 mod result_views;

@@ -5,14 +5,14 @@ use std::ops::Range;
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 
+use super::listing::within;
 use super::message::{Archive, Export, Finished, Opened, Rows};
-use super::table_views::within;
 use super::wire::{Bytes, decode, encode};
 use crate::analysis::Analysis;
-use crate::analysis::saved::{Agreement, Fingerprint, Saved};
 use crate::report::document::{Block, DataTable, Document};
 use crate::report::rows::{self, Sort};
 use crate::report::{csv, document_of, draw, html};
+use crate::saved::{Agreement, Fingerprint, Saved};
 use crate::table::Source;
 
 pub fn parse_saved(text: &str) -> Result<Saved, String> {
@@ -23,7 +23,7 @@ pub fn open_saved(source: &Source) -> Result<Opened, String> {
     let saved = Saved::open(&source.bytes)
         .map_err(|error| format!("“{}” was not opened. {error}", source.name))?;
     let kept = Kept {
-        document: document_of(&saved.record, None),
+        document: saved.document(),
         saved: saved.to_json(),
     };
     Ok(Opened {

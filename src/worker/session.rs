@@ -18,9 +18,9 @@ use super::table_views::TableViews;
 use super::tell_page;
 use super::warm_up::warm_up;
 use super::wire::to_js;
-use crate::analysis::saved::Fingerprint;
 use crate::analysis::{self, Request};
 use crate::report::draw;
+use crate::saved::Fingerprint;
 use crate::table::{self, ReadError, ReadOptions};
 
 #[derive(Default)]
@@ -63,11 +63,14 @@ impl Session {
             Command::Window { rows, columns } => to_js(&self.table()?.window(rows, columns)),
             Command::Locate(search) => to_js(&self.table()?.locate(&search)),
             Command::Columns { purpose, search } => to_js(&self.table()?.columns(purpose, &search)),
-            Command::Plan {
-                target,
-                roles,
-                search,
-            } => to_js(&self.table()?.plan(target, roles, &search)),
+            Command::Plan { asked, search } => to_js(&self.table()?.plan(*asked).view(&search)),
+            Command::FlowRows {
+                asked,
+                stage,
+                range,
+            } => to_js(&self.table()?.plan(*asked).rows(stage, range)),
+            Command::Names(pick) => to_js(&self.table()?.names(&pick)),
+            Command::Levels(column) => to_js(&self.table()?.levels(&column)),
             Command::Run {
                 request,
                 repeats,
@@ -151,7 +154,10 @@ impl Session {
         let (table, fingerprint) = (Rc::clone(&views.table), views.fingerprint.clone());
         let repeats = repeats.as_deref().map(parse_saved).transpose()?;
         self.spawn(ports, async move |pool| {
-            let analysis = analysis::run(&pool, &table, &request).await;
+            let analysis = match &repeats {
+                Some(saved) => saved.repeat(&pool, &table, &fingerprint).await,
+                None => analysis::run(&pool, &table, &request).await,
+            };
             let finished = analysis.map(|analysis| to_js(&finish(analysis, fingerprint, repeats)));
             reply(id, finished.map_err(|error| error.to_string()));
         });

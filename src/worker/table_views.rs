@@ -1,34 +1,27 @@
-//! The parts of a table, and of the plan for it, that the page shows at one time.
+//! The parts of a table that the page shows at one time.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::message::{Columns, Overview, PlanView, Purpose, Target, Window, WindowRow};
-use crate::analysis::saved::Fingerprint;
-use crate::study::{self, Plan, Roles};
+use super::listing::{MENU_LENGTH, cell, matcher, within};
+use super::message::{Asked, Columns, Overview, Pick, Purpose, Window, WindowRow};
+use super::plan_views::PlanViews;
+use crate::saved::Fingerprint;
+use crate::study::{self, Level};
 use crate::table::{Column, Kind, Table};
 
-const MENU_LENGTH: usize = 400;
-const LIST_LENGTH: usize = 60;
-const CELL_CHARACTERS: usize = 200;
+/// A menu that cannot hold every column need not hold many.
+const SEARCHED_MENU_LENGTH: usize = 200;
+const MOST_LEVELS: usize = 100;
 
 pub struct TableViews {
     pub table: Rc<Table>,
     pub fingerprint: Fingerprint,
-    /// The latest plan for each question, since a search asks for it again at every key.
-    plans: [Option<(Target, Roles, Plan)>; 2],
+    /// The latest, since a search asks for it again at every key.
+    plan: Option<PlanViews>,
     /// The likely columns for each [`Purpose`].
     likely: [Option<Vec<String>>; 3],
-}
-
-fn matcher(search: &str) -> impl Fn(&str) -> bool {
-    let search = search.trim().to_lowercase();
-    move |name| search.is_empty() || name.to_lowercase().contains(&search)
-}
-
-pub fn within(range: Range<usize>, length: usize) -> Range<usize> {
-    range.start.min(length)..range.end.min(length)
 }
 
 impl TableViews {
@@ -36,7 +29,7 @@ impl TableViews {
         Self {
             table: Rc::new(table),
             fingerprint,
-            plans: Default::default(),
+            plan: None,
             likely: Default::default(),
         }
     }
@@ -68,12 +61,10 @@ impl TableViews {
         let (table, all) = (&self.table, self.table.columns());
         let (rows, columns) = (within(rows, table.rows()), within(columns, all.len()));
         let cell = |row, column: usize| {
-            let text = table
-                .text(row, column)
-                .chars()
-                .take(CELL_CHARACTERS)
-                .collect();
-            (text, all[column].values[row].is_nan())
+            (
+                cell(table.text(row, column)),
+                all[column].values[row].is_nan(),
+            )
         };
         let row = |row| WindowRow {
             label: table.row_label(row),
@@ -104,51 +95,52 @@ impl TableViews {
             Purpose::Outcome => study::outcome_columns(table),
             Purpose::Any => all().cloned().collect(),
         });
+        let needs_search = table.columns().len() > MENU_LENGTH;
+        let length = if needs_search {
+            SEARCHED_MENU_LENGTH
+        } else {
+            MENU_LENGTH
+        };
         let matches = matcher(search);
-        let mut names = ends(
-            likely.iter().filter(|name| matches(name)).collect(),
-            MENU_LENGTH,
-        );
+        let mut names = ends(likely.iter().filter(|name| matches(name)).collect(), length);
         let shown_likely = names.len();
         let likely: BTreeSet<_> = likely.iter().collect();
         let others = all().filter(|name| matches(name) && !likely.contains(name));
-        names.extend(ends(others.collect(), MENU_LENGTH - shown_likely));
+        names.extend(ends(others.collect(), length - shown_likely));
         Columns {
             names,
             likely: shown_likely,
-            needs_search: table.columns().len() > MENU_LENGTH,
+            needs_search,
         }
     }
 
-    pub fn plan(&mut self, target: Target, roles: Roles, search: &str) -> PlanView {
-        let (slot, column) = match &target {
-            Target::Groups(choice) => (&mut self.plans[0], choice.column.clone()),
-            Target::Outcome(choice) => (&mut self.plans[1], choice.column.clone()),
-        };
-        slot.take_if(|held| held.0 != target || held.1 != roles);
-        let (.., whole) = slot.get_or_insert_with(|| {
-            let plan = match &target {
-                Target::Groups(choice) => study::plan_comparison(&self.table, choice, &roles),
-                Target::Outcome(choice) => study::plan_ranking(&self.table, choice, &roles),
-            };
-            (target, roles, plan)
-        });
-        let (mut plan, matches) = (whole.clone(), matcher(search));
-        plan.features.retain(|name| matches(name));
-        plan.set_aside.retain(|aside| matches(&aside.column));
-        plan.features.truncate(LIST_LENGTH);
-        plan.set_aside.truncate(LIST_LENGTH);
-        plan.levels.truncate(MENU_LENGTH);
-        plan.account.excluded.clear();
-        plan.account.balance.truncate(MENU_LENGTH);
-        let chosen = self.table.columns().iter().find(|c| c.name == column);
-        PlanView {
-            plan,
-            column,
-            kind: chosen.map(|column| column.kind),
-            features: whole.features.len(),
-            set_aside: whole.set_aside.len(),
+    pub fn names(&self, pick: &Pick) -> Vec<String> {
+        let names = self
+            .table
+            .columns()
+            .iter()
+            .map(|column| column.name.clone());
+        match pick {
+            Pick::Matching(search) => {
+                let matches = matcher(search);
+                names.filter(|name| matches(name)).collect()
+            }
+            Pick::Range(first, last) => match [first, last].map(|name| self.table.position(name)) {
+                [Some(a), Some(b)] => names.take(a.max(b) + 1).skip(a.min(b)).collect(),
+                _ => Vec::new(),
+            },
         }
+    }
+
+    pub fn levels(&self, name: &str) -> Option<Vec<Level>> {
+        let column = &self.table.columns()[self.table.position(name)?];
+        Level::all(column, MOST_LEVELS)
+    }
+
+    pub fn plan(&mut self, asked: Asked) -> &PlanViews {
+        self.plan.take_if(|held| held.asked != asked);
+        self.plan
+            .get_or_insert_with(|| PlanViews::new(Rc::clone(&self.table), asked))
     }
 }
 

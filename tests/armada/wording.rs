@@ -21,9 +21,7 @@ fn heat_map(document: &Document) -> Option<&HeatMap> {
 }
 
 fn methods(ranking: &Ranking) -> String {
-    let section = document(ranking, None).sections.pop().unwrap();
-    assert_eq!(section.heading, "Methods");
-    format!("{:?}", section.blocks[0])
+    cohortdiff::report::rank::methods(ranking).0
 }
 
 #[test]
@@ -67,7 +65,7 @@ fn the_methods_and_warnings_follow_the_settings() {
         methods(&published).contains("Wilcoxon") && !methods(&published).contains("permutation")
     );
     assert!(methods(&published).contains("3 clusters, a number that we set"));
-    assert!(published.warnings()[0].contains("does not hold its error rate"));
+    assert!(document(&published, None).warnings[0].contains("does not hold its error rate"));
 }
 
 #[test]

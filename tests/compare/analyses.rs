@@ -163,6 +163,11 @@ fn strata_remove_a_difference_that_is_the_sites_alone() {
         .collect();
     let table = csv_of(&cohort, vec![("site", sites)]);
     let mut asked = request(quick());
+    assert!(matches!(
+        analyse(&table, &asked),
+        Err(cohortdiff::analysis::Error::Doubts(_))
+    ));
+    asked.roles.ignore = vec!["site".into()];
     assert!(compare(&table, &asked).groups_differ());
     asked.roles.strata = vec!["site".into()];
     let [low, high] = compare(&table, &asked).tsauc.unwrap().auc_interval.unwrap();

@@ -1,15 +1,29 @@
-use cohortdiff::analysis::saved::{Agreement, Fingerprint, OpenError, Saved};
-use cohortdiff::report::{document_of, html};
+use cohortdiff::analysis::pool::Serial;
+use cohortdiff::report::html;
+use cohortdiff::saved::{Agreement, Fingerprint, OpenError, Saved};
+use cohortdiff::study::Note;
+use cohortdiff::table::read;
 use serde_json::Value;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::{analyse, source};
+use crate::source;
 
 const TABLE: &str = include_str!("../fixtures/saved/table.csv");
 const LONG_TABLE: &str = include_str!("../fixtures/saved/long.csv");
 const LONG_BY_0_1: &str = include_str!("../fixtures/saved/format-1-long-0.1.0.json");
 const LONG_BY_0_2: &str = include_str!("../fixtures/saved/format-1-long-0.2.0.json");
+const VISITS_TABLE: &str = include_str!("../fixtures/saved/visits.csv");
+/// What 0.2.0 guessed in these is asked now.
+const GUESSED_BY_0_2: [&str; 3] = [
+    include_str!("../fixtures/saved/format-1-visits.json"),
+    include_str!("../fixtures/saved/format-1-pairs.json"),
+    include_str!("../fixtures/saved/format-1-average.json"),
+];
+const FORMAT_2: [&str; 2] = [
+    include_str!("../fixtures/saved/format-2-compare.json"),
+    include_str!("../fixtures/saved/format-2-rank.json"),
+];
 const FORMAT_1: [&str; 3] = [
     include_str!("../fixtures/saved/format-1-compare.json"),
     include_str!("../fixtures/saved/format-1-strata.json"),
@@ -35,19 +49,46 @@ fn holds_all_of(now: &Value, then: &Value) -> bool {
 
 fn repeat(saved: &str, table: &str) -> Agreement {
     let saved = Saved::open(saved.as_bytes()).unwrap();
-    let repeated = analyse(table, &saved.record.request).unwrap().record;
-    saved.agreement(&repeated, &Fingerprint::of(&source(table), None))
+    let data = Fingerprint::of(&source(table), None);
+    let table = read(&source(table), None, &saved.record.request.reading).unwrap();
+    let repeated = pollster::block_on(saved.repeat(&Serial, &table, &data)).unwrap();
+    saved.agreement(&repeated.record, &data)
 }
 
 #[test]
 fn format_1_opens_whole() {
-    for text in FORMAT_1.into_iter().chain([LONG_BY_0_1, LONG_BY_0_2]) {
+    for text in FORMAT_1
+        .into_iter()
+        .chain(GUESSED_BY_0_2)
+        .chain([LONG_BY_0_1, LONG_BY_0_2])
+    {
         let saved = Saved::open(text.as_bytes()).unwrap();
+        let now: Value = serde_json::from_str(&saved.to_json()).unwrap();
+        let mut then: Value =
+            serde_json::from_str(&text.replace("leaf_size", "node_size")).unwrap();
+        then["cohortdiff_format"] = 2.into();
+        let roles = then["request"]
+            .as_object_mut()
+            .unwrap()
+            .remove("roles")
+            .unwrap();
+        assert!(holds_all_of(&now, &then));
+        for key in ["ignore", "include", "strata", "independent_rows"] {
+            assert_eq!(now["request"]["roles"][key], roles[key]);
+        }
+        assert!(html::render(&saved.document()).contains("Methods"));
+        assert_eq!(Saved::open(saved.to_json().as_bytes()).unwrap(), saved);
+    }
+}
+
+#[test]
+fn format_2_opens_whole() {
+    for text in FORMAT_2 {
+        let now = Saved::open(text.as_bytes()).unwrap().to_json();
         assert!(holds_all_of(
-            &serde_json::from_str(&saved.to_json()).unwrap(),
+            &serde_json::from_str(&now).unwrap(),
             &serde_json::from_str(text).unwrap()
         ));
-        assert!(html::render(&document_of(&saved.record, None)).contains("Methods"));
     }
 }
 
@@ -57,12 +98,32 @@ fn saved_analyses_repeat_exactly_on_every_platform() {
         assert!(repeat(text, TABLE).is_exact());
     }
     assert!(repeat(LONG_BY_0_2, LONG_TABLE).is_exact());
+    for text in GUESSED_BY_0_2.into_iter().chain(FORMAT_2) {
+        assert!(repeat(text, VISITS_TABLE).is_exact());
+    }
+}
+
+#[test]
+fn a_repeat_compares_numbers_and_roles_but_no_sentence() {
+    let mut saved = Saved::open(FORMAT_2[0].as_bytes()).unwrap();
+    saved.methods.paragraphs[0] = "As another version put it.".into();
+    saved
+        .record
+        .results
+        .account
+        .notes
+        .push(Note::Caveat("Likewise.".into()));
+    assert!(repeat(&saved.to_json(), VISITS_TABLE).is_exact());
+    assert!(html::render(&saved.document()).contains("As another version put it."));
+    let mut other = saved.record.clone();
+    other.roles.visit.clear();
+    assert!(!saved.agreement(&other, &saved.data).same_results);
 }
 
 #[test]
 fn an_older_versions_result_keeps_its_own_methods() {
     let saved = Saved::open(LONG_BY_0_1.as_bytes()).unwrap();
-    let report = html::render(&document_of(&saved.record, None));
+    let report = html::render(&saved.document());
     assert!(report.contains("247 draws, with features cut into at most 256 ranked levels"));
     let agreement = repeat(LONG_BY_0_1, LONG_TABLE);
     assert!(agreement.same_data && agreement.message.contains("saved by version 0.1.0"));

@@ -126,7 +126,7 @@ test("the preview reaches the last of 20,000 columns with few cells in the page"
   await app.page.getByRole("region", { name: "Preview" }).evaluate((view) => (view.scrollTop = view.scrollHeight));
   await app.page.locator(".preview tr:last-child td:last-child").getByText(rows.at(-1).at(-1)).waitFor();
   assert.ok((await app.page.locator(".preview td, option").count()) < 2000);
-  await app.field("Not listed? Search by name").last().fill("f12345");
+  await app.page.getByRole("group", { name: "linked to an outcome" }).getByRole("searchbox").fill("f12345");
   await app.pick("Outcome column", "f12345");
 });
 
@@ -136,7 +136,7 @@ test("a column that is set aside says why, and one click restores it", async (t)
   await app.pick("Group column", "group");
   await app.page.getByText("8 features in").waitFor();
   await app.button("Restore: row").click();
-  await app.page.getByText("9 features in").click();
+  await app.page.getByText("9 features in").waitFor();
   await app.button("Leave out: f1").click();
   await app.page.getByText("8 features in").waitFor();
   await app.button("Restore: f1").click();
@@ -158,7 +158,6 @@ test("a confounder can be adjusted for", async (t) => {
   const rows = cohort().map((row, i) => [...row, i ? ["Lyon", "Oslo"][i % 2] : "site"]);
   const app = await open(t);
   await app.load(file("sites.csv", delimited(rows)));
-  await app.unfold("Study design");
   await app.pick("Adjust for a confounder", "site");
   assert.match(await app.compare("group"), /adjusted for “site”/);
   assert.match(await app.page.locator(".facts").innerText(), /site/);
@@ -174,7 +173,6 @@ test("a corrected file keeps the choices and says so, and other columns clear th
   await app.page.keyboard.press("Enter");
   await shape(app, "1 missing cell");
   await app.pick("Group column", "group");
-  await app.unfold("Study design");
   await app.pick("Adjust for a confounder", "site");
 
   rows[6][2] = "-7";

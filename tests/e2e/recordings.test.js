@@ -29,8 +29,9 @@ test("a zip of recordings reaches a verdict, by the same table as on the command
   await panel(app).locator('canvas[aria-busy="false"]').nth(2).waitFor();
   assert.match((await app.download(panel(app).getByRole("button", { name: "Save SVG: Statokinesigram" }))).text, /95% ellipse/);
 
+  await app.button("Eyes = Open (40 patients)").click();
   assert.match(await app.compare(), /“Fallers” \(n = 16\) and “Non-fallers” \(n = 24\) differ/);
-  assert.match(await app.results.innerText(), /“Open” in “Eyes”/);
+  assert.match(await app.results.innerText(), /“Eyes” is “Open”/);
 
   await app.pick("Eyes to use", "Closed");
   await panel(app).getByText("40 people, 40 rows").waitFor();

@@ -1,9 +1,9 @@
 use cohortdiff::analysis::pool::Serial;
-use cohortdiff::analysis::saved::Saved;
 use cohortdiff::analysis::{self, Analysis, Patients, Question, Request, VERSION};
 use cohortdiff::report::document::{Block, Figure};
 use cohortdiff::report::plot::Plot;
 use cohortdiff::report::{document_of, draw};
+use cohortdiff::saved::Saved;
 use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::study::OutcomeChoice;
 use cohortdiff::table::{Source, read};

@@ -1,9 +1,10 @@
 use cohortdiff::analysis::compare::Comparison;
-use cohortdiff::analysis::saved::Saved;
 use cohortdiff::analysis::{Findings, Record};
 use cohortdiff::report::document::{Block, DataTable};
 use cohortdiff::report::{csv, document_of};
+use cohortdiff::saved::Saved;
 use cohortdiff::stats::univariate::{Direction, Effect, Measure};
+use cohortdiff::study::Stratifier;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -21,12 +22,21 @@ fn compared(change: impl FnOnce(&mut Comparison)) -> Record {
 }
 
 /// The table of single features, for one measurement whose test leans lower in the cases.
-fn table_one(quartiles: [[f64; 3]; 2], [estimate, low, high]: [f64; 3]) -> DataTable {
+fn table_one(quartiles: [[f64; 3]; 2], effect: [f64; 3]) -> DataTable {
+    table_one_at(0.5, quartiles, effect)
+}
+
+fn table_one_at(
+    p_value: f64,
+    quartiles: [[f64; 3]; 2],
+    [estimate, low, high]: [f64; 3],
+) -> DataTable {
     let record = compared(|comparison| {
         comparison.groups[0].name = "Sepsis".into();
         comparison.groups[1].name = "Control".into();
         comparison.univariate.retain(|row| row.levels.is_empty());
         comparison.univariate.truncate(1);
+        comparison.univariate[0].p_value = Some(p_value);
         let details = &mut comparison.univariate[0].details;
         for (group, quartiles) in details.groups.iter_mut().zip(quartiles) {
             (group.n, group.quartiles) = (12, Some(quartiles));
@@ -77,7 +87,10 @@ fn the_verdict_says_which_selected_features_differ_alone() {
 #[test]
 fn an_adjusted_headline_names_the_confounders() {
     let mut adjusted = record(include_str!("../fixtures/saved/format-1-strata.json"));
-    adjusted.request.roles.strata = vec!["Site".into(), "Age".into()];
+    adjusted.roles.strata.push(Stratifier {
+        column: "Age".into(),
+        is_banded: true,
+    });
     let headline = |record| document_of(record, None).verdict.headline;
     assert!(headline(&adjusted).ends_with(", adjusted for “Site” and “Age”."));
     assert!(!headline(&compared(|_| {})).contains("adjusted"));
@@ -91,6 +104,9 @@ fn an_effect_of_none_has_no_direction() {
         [0.0, -2e-16, -0.5].map(direction),
         ["neither", "neither", "lower in Sepsis"]
     );
+    // Unless the test finds one, as it can on a scale of few steps.
+    let tied = table_one_at(0.002, [[1.0, 2.0, 3.0]; 2], [0.0, -1.0, 0.0]);
+    assert_eq!(tied.rows[0][6].to_string(), "more often lower in Sepsis");
 }
 
 #[test]

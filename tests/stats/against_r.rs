@@ -217,7 +217,7 @@ fn strata() {
             .collect();
         let tested = test_feature(
             &numbers(&case["value"]),
-            levels(case),
+            crate::scale(levels(case)),
             &is_case,
             &Design::stratified(&strata),
         );

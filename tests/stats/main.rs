@@ -4,7 +4,7 @@ mod against_r;
 mod properties;
 
 use cohortdiff::stats::design::Design;
-use cohortdiff::stats::univariate::{FeatureTest, test_feature};
+use cohortdiff::stats::univariate::{FeatureTest, Scale, test_feature};
 
 #[cfg(target_arch = "wasm32")]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
@@ -25,11 +25,15 @@ fn pooled(cases: &[f64], controls: &[f64]) -> (Vec<f64>, Vec<bool>) {
     (values, is_case)
 }
 
+fn scale(levels: Option<usize>) -> Scale {
+    levels.map_or(Scale::Measurement, Scale::Nominal)
+}
+
 fn independent(cases: &[f64], controls: &[f64], levels: Option<usize>) -> FeatureTest {
     let (values, is_case) = pooled(cases, controls);
     test_feature(
         &values,
-        levels,
+        scale(levels),
         &is_case,
         &Design::independent(values.len()),
     )
@@ -38,7 +42,7 @@ fn independent(cases: &[f64], controls: &[f64], levels: Option<usize>) -> Featur
 fn paired(cases: &[f64], controls: &[f64], levels: Option<usize>) -> FeatureTest {
     let (values, is_case) = pooled(cases, controls);
     let patients: Vec<usize> = (0..values.len()).map(|k| k % cases.len()).collect();
-    test_feature(&values, levels, &is_case, &Design::paired(&patients))
+    test_feature(&values, scale(levels), &is_case, &Design::paired(&patients))
 }
 
 fn from_counts(table: &[[usize; 2]]) -> FeatureTest {

@@ -73,7 +73,7 @@ fn swapping_the_groups_mirrors_every_result_and_json_keeps_it() {
         for design in designs(subjects) {
             let [one, other] = [0, 1].map(|side| {
                 let is_case: Vec<bool> = (0..subjects).map(|k| k % 2 == side).collect();
-                test_feature(&values, levels, &is_case, &design)
+                test_feature(&values, crate::scale(levels), &is_case, &design)
             });
             let json = serde_json::to_string(&one).unwrap();
             assert_eq!(serde_json::from_str::<FeatureTest>(&json).unwrap(), one);
@@ -137,7 +137,7 @@ fn every_design_holds_its_level_and_covers_a_true_shift() {
                 };
                 let tested = test_feature(
                     &noise.iter().map(code).collect::<Vec<_>>(),
-                    levels,
+                    crate::scale(levels),
                     &is_case,
                     &design,
                 );
@@ -148,7 +148,7 @@ fn every_design_holds_its_level_and_covers_a_true_shift() {
                 .zip(&is_case)
                 .map(|(x, &case)| x + f64::from(case))
                 .collect();
-            let effect = test_feature(&shifted, None, &is_case, &design)
+            let effect = test_feature(&shifted, crate::scale(None), &is_case, &design)
                 .result
                 .unwrap()
                 .effect
@@ -186,7 +186,7 @@ fn an_untestable_feature_says_why() {
         );
         let by_site = test_feature(
             &[0., 0., 1., 1.],
-            levels,
+            crate::scale(levels),
             &[true, false, true, false],
             &Design::stratified(&[0, 0, 1, 1]),
         );

@@ -5,7 +5,7 @@ use cohortdiff::posture::{FEATURES, Processing};
 use cohortdiff::recordings::Labelling;
 use cohortdiff::report::sway::csv;
 use cohortdiff::stats::design::DesignKind;
-use cohortdiff::study::{GroupChoice, Roles, plan_comparison};
+use cohortdiff::study::{Aim, Answer, GroupChoice, Key, Stated, plan};
 use cohortdiff::table::{self, ReadOptions};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -354,14 +354,32 @@ fn the_table_answers_both_questions_within_one_condition() {
             column: column.into(),
             ..GroupChoice::default()
         };
-        let plan = plan_comparison(&table, &groups, &Roles::default());
+        let (aim, mut stated) = (Aim::Compare(groups), Stated::default());
+        stated.patient = Some(Key::of("Subject"));
+        // Each condition that is not compared is asked for.
+        for doubt in plan(&table, &aim, &stated).doubts {
+            let is_wanted = |answer: &&Answer| matches!(answer, Answer::Visit { filter, .. } if ["open", "firm"].contains(&&filter.value[..]));
+            doubt
+                .answers
+                .iter()
+                .find(is_wanted)
+                .unwrap()
+                .give(&mut stated);
+        }
+        let plan = plan(&table, &aim, &stated);
+        assert_eq!(plan.doubts, []);
         assert_eq!(
-            (plan.design, plan.subjects),
+            (plan.design, plan.account.analysed.unwrap().rows),
             (Some(design), subjects),
             "{:?}",
             plan.problem
         );
-        assert!(plan.account.facts.concat().contains("“open” in “vision”"));
+        assert!(
+            stated
+                .visit
+                .iter()
+                .any(|own| own.column == "vision" && own.value == "open")
+        );
         assert!(
             plan.features
                 .iter()

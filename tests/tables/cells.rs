@@ -104,7 +104,7 @@ fn a_likely_code_is_pointed_out_and_can_be_declared() {
     let [notice] = &table.reading().notices[..] else {
         panic!("{}", notices(&table))
     };
-    assert_eq!(notice.choices[0].flag, "--missing age=999");
+    assert_eq!(notice.choices[0].label, "Treat 999 as missing in “age”");
     let declared = read_with(text, &notice.choices[0].options).unwrap();
     assert!(column(&declared, "age").values[1].is_nan());
     assert_eq!(column(&declared, "platelets").values[1], 999.0);
@@ -253,17 +253,16 @@ fn the_facts_state_what_analysed_limits_were_taken_as() {
     });
     let facts = |ignore: &[&str]| {
         let ignore = ignore.iter().map(|&name| name.into()).collect();
-        compare(
-            &table,
-            &Roles {
-                ignore,
-                ..Roles::default()
-            },
+        facts(
+            &compare(
+                &table,
+                &Stated {
+                    ignore,
+                    ..Stated::default()
+                },
+            )
+            .unwrap(),
         )
-        .unwrap()
-        .account
-        .facts
-        .concat()
     };
     assert_has(
         &facts(&["other"]),

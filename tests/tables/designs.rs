@@ -4,7 +4,6 @@
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use cohortdiff::stats::design::DesignKind;
-use cohortdiff::study::{OutcomeChoice, Visit, plan_comparison, prepare_ranking};
 
 use crate::*;
 
@@ -24,35 +23,22 @@ fn visits(subject: &str, prefix: &str) -> Table {
     })
 }
 
-fn scores(visit: Visit) -> Vec<f64> {
-    let prepared = compare(
-        &visits("patient_id", "P"),
-        &Roles {
-            visit,
-            ..Roles::default()
-        },
-    )
-    .unwrap();
-    assert_eq!(feature_names(&prepared), ["score", "x", "y"]);
-    prepared.features[0].observed.clone()
+fn scores(stated: &Stated) -> Vec<f64> {
+    let found = compare(&visits("patient_id", "P"), stated).unwrap();
+    assert_eq!(feature_names(&found), ["score", "x", "y"]);
+    numbers(&found, 0)
 }
 
 #[test]
 fn one_visit_is_used_for_each_patient() {
-    assert_eq!(scores(Visit::First), [1.5, 11.5].repeat(16));
-    assert_eq!(scores(Visit::Number(2)), [2.5, 12.5].repeat(16));
-    assert_eq!(
-        scores(Visit::Where {
-            column: "visit".into(),
-            value: "2".into()
-        }),
-        [2.5, 12.5].repeat(16)
-    );
+    assert_eq!(scores(&taking(Take::FIRST)), [1.5, 11.5].repeat(16));
+    assert_eq!(scores(&taking(Take::Number(2))), [2.5, 12.5].repeat(16));
+    assert_eq!(scores(&at("visit", "2")), [2.5, 12.5].repeat(16));
 }
 
 #[test]
 fn means_are_over_equal_counts() {
-    assert_eq!(scores(Visit::Average), [2.0, 12.0].repeat(16));
+    assert_eq!(scores(&taking(Take::Average)), [2.0, 12.0].repeat(16));
 }
 
 #[test]
@@ -64,21 +50,13 @@ fn patients_are_found_by_name_or_by_pattern() {
         ("dossier", "D-"),
         ("dossier", ""),
     ] {
-        let repeats = plan_comparison(&visits(name, prefix), &by_group(), &Roles::default())
-            .repeats
-            .unwrap();
-        assert_eq!(
-            (
-                repeats.subject_column.as_str(),
-                repeats.patients,
-                repeats.visits
-            ),
-            (name, 32, [2, 4])
-        );
+        let plan = unstated(&visits(name, prefix));
+        assert_eq!(plan.roles.unwrap().patient.unwrap().column, name);
+        assert_eq!(plan.account.in_file.unwrap().patients, 32);
     }
-    let independent = Roles {
+    let independent = Stated {
         independent_rows: true,
-        ..Roles::default()
+        ..Stated::default()
     };
     assert_eq!(
         compare(&visits("ID", ""), &independent)
@@ -101,8 +79,11 @@ fn no_patient_column_is_invented() {
             row.max(1)
         )
     });
-    let plan = plan_comparison(&table, &by_group(), &Roles::default());
-    assert_eq!((plan.repeats, plan.subjects), (None, 120));
+    let plan = unstated(&table);
+    assert_eq!(
+        (plan.doubts, plan.account.analysed.unwrap().rows),
+        (vec![], 120)
+    );
 }
 
 #[test]
@@ -118,16 +99,14 @@ fn merged_identifiers_and_hidden_repeats_are_not_silent() {
             group(row < 24)
         )
     });
-    assert_eq!(
-        compare(&merged, &Roles::default()).unwrap().matrix.ncols(),
-        16
-    );
     let hidden = study("file,group", 48, |row| {
         format!("S{}_{},{}", row / 3, row % 3, group(row < 24))
     });
-    let prepared = compare(&hidden, &Roles::default()).unwrap();
-    assert_eq!(prepared.matrix.ncols(), 16);
-    assert_has(&prepared.account.warnings.concat(), "only in its last part");
+    for table in [merged, hidden] {
+        let mut stated = taking(Take::FIRST);
+        plan(&table, &by_group(), &stated).doubts[0].answers[0].give(&mut stated);
+        assert_eq!(compare(&table, &stated).unwrap().matrix.ncols(), 16);
+    }
 }
 
 #[test]
@@ -135,6 +114,10 @@ fn visits_follow_their_dates_or_labels() {
     for (header, later, earlier) in [
         ("seen", "02/03/2024", "25/02/2024"),
         ("visit", "Week 10", "Week 2"),
+        ("visit", "1 year", "6 weeks"),
+        ("visit", "Day 1", "Day -7"),
+        ("Follow-up", "Month 6", "Baseline"),
+        ("v", "after", "before"),
         ("redcap_event_name", "a_year_on", "baseline_arm_1"),
     ] {
         let table = study(&format!("record_id,group,{header},k"), 24, |row| {
@@ -147,7 +130,7 @@ fn visits_follow_their_dates_or_labels() {
             )
         });
         assert_eq!(
-            compare(&table, &Roles::default()).unwrap().features[0].observed,
+            numbers(&compare(&table, &taking(Take::FIRST)).unwrap(), 0),
             [1.5, 3.5].repeat(6),
             "{header}"
         );
@@ -164,65 +147,113 @@ fn patients_in_both_groups_are_paired() {
             ["F", "M"][row % 11 % 2]
         )
     });
-    let prepared = compare(&table, &Roles::default()).unwrap();
+    let found = compare(&table, &Stated::default()).unwrap();
     assert_eq!(
-        (prepared.design.kind(), prepared.design.blocks().len()),
+        (found.design.kind(), found.design.blocks().len()),
         (DesignKind::Paired, 10)
     );
-    for pair in prepared.design.blocks() {
-        assert_eq!(
-            prepared.subject_names[pair[0]],
-            prepared.subject_names[pair[1]]
-        );
+    for pair in found.design.blocks() {
+        assert_eq!(found.subject_names[pair[0]], found.subject_names[pair[1]]);
         assert_ne!(
-            prepared.outcome.is_case().unwrap()[pair[0]],
-            prepared.outcome.is_case().unwrap()[pair[1]]
+            found.outcome.is_case().unwrap()[pair[0]],
+            found.outcome.is_case().unwrap()[pair[1]]
         );
     }
     assert_eq!(
-        (
-            prepared.labels.classes[0].as_str(),
-            feature_names(&prepared)
-        ),
+        (found.labels.classes[0].as_str(), feature_names(&found)),
         ("after", vec!["x", "y"])
     );
-    assert_has(
-        &prepared.account.warnings.concat(),
-        "only one of the two groups: 1 patient",
-    );
-    let choice = OutcomeChoice {
-        column: "group".into(),
-        ..OutcomeChoice::default()
-    };
-    assert_has(
-        &prepare_ranking(&table, &choice, &Roles::default(), 1)
-            .unwrap_err()
-            .message,
-        "no paired form",
-    );
+    assert_has(&warnings(&found), "only one of the two groups: 1 patient");
+    let ranking = prepared(&table, &by_outcome("group"), &Stated::default(), 1);
+    assert_has(&ranking.unwrap_err(), "no paired form");
 }
 
 #[test]
-fn numbering_that_restarts_in_each_group_is_a_question() {
-    let table = study("id,group", 25, |row| {
+fn pairs_are_found_whatever_their_identifier() {
+    let identifiers: [fn(usize, &str) -> String; 6] = [
+        |patient, _| (1_203_878 + patient * patient * 51_237).to_string(),
+        |patient, _| (101 + patient).to_string(),
+        |patient, _| {
+            ["AB", "CD", "EF", "GH"][patient % 4].to_owned() + ["K", "L", "M"][patient / 4]
+        },
+        |patient, time| format!("P{patient:02}_{time}"),
+        |patient, time| format!("{time}-P{patient:02}"),
+        |patient, time| format!("P{patient}{}", &time[..1]),
+    ];
+    for identifier in identifiers {
+        let table = study("v,group", 24, |row| {
+            let time = ["before", "after"][row % 2];
+            format!("{},{time}", identifier(row / 2, time))
+        });
+        let found = compare(&table, &Stated::default()).unwrap();
+        assert_eq!(
+            found.design.blocks().len(),
+            12,
+            "{}",
+            identifier(0, "before")
+        );
+        assert_eq!(feature_names(&found), ["x", "y"]);
+    }
+}
+
+#[test]
+fn the_end_of_an_identifier_can_name_the_visit() {
+    let table = study("sample,group,k", 40, |row| {
+        let (patient, time) = (row / 2, ["after", "before"][row % 2]);
         format!(
-            "{},{}",
-            if row < 10 { row + 1 } else { row - 9 },
-            group(row < 10)
+            "P{patient}_{time},{},{}.{patient}",
+            group(patient < 10),
+            row % 2
         )
     });
+    let mut stated = Stated::default();
+    for answer in [0, 0] {
+        plan(&table, &by_group(), &stated).doubts[0].answers[answer].give(&mut stated);
+    }
+    assert_eq!(stated.visit, [filter("sample", "before")]);
+    let first = Stated {
+        visit: Vec::new(),
+        take: Some(Take::FIRST),
+        ..stated.clone()
+    };
+    for stated in [stated, first] {
+        assert!(
+            numbers(&compare(&table, &stated).unwrap(), 0)
+                .iter()
+                .all(|&k| k >= 1.0)
+        );
+    }
+}
+
+#[test]
+fn what_is_typed_on_a_patients_first_row_holds_for_all() {
+    let table = study("patient,group,site,visit", 32, |row| {
+        let own = format!("{},{}", group(row % 4 == 0), ["A", "B"][row / 16]);
+        format!(
+            "P{},{},{}",
+            row / 2,
+            if row % 2 == 0 { &own } else { "," },
+            1 + row % 2
+        )
+    });
+    let stated = Stated {
+        strata: vec!["site".into()],
+        ..at("visit", "2")
+    };
+    let found = compare(&table, &stated).unwrap();
+    assert_eq!((found.matrix.ncols(), found.design.blocks().len()), (16, 2));
     assert_has(
-        &compare(&table, &Roles::default()).unwrap_err().with_flag(),
-        "--subject id or --independent-rows",
+        &facts(&found),
+        "“group” was taken to hold for all their rows",
     );
 }
 
-fn stratified(table: &Table, strata: &[&str]) -> Result<Study, StudyError> {
+fn stratified(table: &Table, strata: &[&str]) -> Result<Study, String> {
     compare(
         table,
-        &Roles {
+        &Stated {
             strata: strata.iter().map(|&name| name.into()).collect(),
-            ..Roles::default()
+            ..Stated::default()
         },
     )
 }
@@ -236,24 +267,24 @@ fn strata_without_both_groups_are_left_out_and_the_balance_shown() {
             ["A", "B", "C"][row / 12]
         )
     });
-    let prepared = stratified(&table, &["site"]).unwrap();
+    let found = stratified(&table, &["site"]).unwrap();
     assert_eq!(
-        (prepared.design.kind(), prepared.matrix.ncols()),
+        (found.design.kind(), found.matrix.ncols()),
         (DesignKind::Stratified, 24)
     );
-    let balance: Vec<_> = prepared
+    let balance: Vec<_> = found
         .account
         .balance
         .iter()
         .map(|row| (row.stratum.as_str(), &row.counts[..]))
         .collect();
     assert_eq!(balance, [("site: A", &[4, 8][..]), ("site: B", &[4, 8])]);
-    assert_has(&prepared.account.warnings.concat(), "6 patients");
+    assert_has(&warnings(&found), "6 patients");
     let confounded = study("group,site", 20, |row| {
         format!("{},{}", group(row < 10), row / 10)
     });
     assert_has(
-        &stratified(&confounded, &["site"]).unwrap_err().message,
+        &stratified(&confounded, &["site"]).unwrap_err(),
         "cannot be told apart",
     );
 }
@@ -274,50 +305,57 @@ fn a_numeric_confounder_is_cut_into_bands_of_twelve() {
 }
 
 #[test]
+fn a_confounder_is_a_code_or_a_measurement_whatever_its_name() {
+    let strata = |name: &str, cell: fn(usize) -> usize| {
+        let table = study(&format!("group,{name}"), 112, |row| {
+            format!("{},{}", group(row % 2 == 0), cell(row))
+        });
+        stratified(&table, &[name]).unwrap().design.blocks().len()
+    };
+    assert_eq!(strata("v", |row| 1 + row / 8), 14);
+    assert_eq!(strata("v", |row| 500 + row / 4 * 3), 28);
+    assert_eq!(
+        strata("Age at hospital admission", |row| 30 + row * row % 53),
+        9
+    );
+}
+
+#[test]
 fn conditions_are_never_mixed() {
-    // The last patient was not measured with open eyes as a case.
+    // The last patient was not measured with open eyes afterwards.
     let table = study("subject,eyes,group,k", 39, |row| {
         let cell = if row < 36 { row } else { row + 1 };
         format!(
             "{},{},{},{}.5",
             1 + cell / 4,
             ["open", "closed"][cell % 2],
-            group(cell % 4 < 2),
+            ["after", "before"][cell / 2 % 2],
             cell % 2 * 100 + row
         )
     });
-    let open = compare(&table, &Roles::default()).unwrap();
-    assert_has(
-        &open.account.facts.concat(),
-        "19 rows with “open” in “eyes”",
-    );
+    for stated in [
+        Stated::default(),
+        taking(Take::FIRST),
+        taking(Take::Average),
+    ] {
+        assert_has(
+            &compare(&table, &stated).unwrap_err(),
+            "Which level of “eyes”",
+        );
+    }
+    let open = compare(&table, &at("eyes", "open")).unwrap();
+    assert_has(&facts(&open), "where “eyes” is “open”");
     assert_eq!(
         (open.design.blocks().len(), feature_names(&open)),
         (9, vec!["k", "x", "y"])
     );
     assert!(open.features[0].observed.iter().all(|&k| k < 100.0));
-    let visit = Visit::Where {
-        column: "eyes".into(),
-        value: "closed".into(),
-    };
-    assert_eq!(
-        compare(
-            &table,
-            &Roles {
-                visit,
-                ..Roles::default()
-            }
-        )
-        .unwrap()
-        .design
-        .blocks()
-        .len(),
-        10
-    );
+    let closed = compare(&table, &at("eyes", "closed")).unwrap();
+    assert_eq!(closed.design.blocks().len(), 10);
 }
 
 #[test]
-fn choosing_a_condition_still_takes_the_first_visit() {
+fn a_condition_and_a_visit_are_chosen_apart() {
     // The later visit comes first in the file. The whole part of `k` is the visit.
     let table = study("subject,group,visit,eyes,k", 48, |row| {
         let (visit, eyes) = (2 - row / 2 % 2, ["open", "closed"][row % 2]);
@@ -328,17 +366,14 @@ fn choosing_a_condition_still_takes_the_first_visit() {
             patient % 2
         )
     });
-    let visit = Visit::Where {
-        column: "eyes".into(),
-        value: "closed".into(),
-    };
-    let prepared = compare(
-        &table,
-        &Roles {
-            visit,
-            ..Roles::default()
-        },
-    )
-    .unwrap();
-    assert_eq!(prepared.features[0].observed, [1.0, 1.1].repeat(6));
+    let mut stated = at("eyes", "closed");
+    assert_has(
+        &compare(&table, &stated).unwrap_err(),
+        "Which visit (“visit”)",
+    );
+    stated.take = Some(Take::FIRST);
+    assert_eq!(
+        numbers(&compare(&table, &stated).unwrap(), 0),
+        [1.0, 1.1].repeat(6)
+    );
 }

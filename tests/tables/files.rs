@@ -63,7 +63,7 @@ fn gzip_is_unpacked() {
 fn two_sheets_with_tables_are_a_question() {
     let bytes = include_bytes!("../fixtures/tables/two_tables.xlsx");
     let choices = refusal(bytes).choices;
-    assert_eq!(choices[1].flag, "--sheet Checked");
+    assert_eq!(choices[1].options.main.sheet.as_deref(), Some("Checked"));
     let first_age = |choice: usize| {
         column(&read_with(bytes, &choices[choice].options).unwrap(), "age").values[0]
     };
@@ -259,6 +259,26 @@ fn a_last_patient_called_max_is_not_a_footer() {
         ("Mean,all,2.2,3.5\nSD,all,1,1.3\n", 4),
     ] {
         assert_eq!(table(format!("{start}{end}")).rows(), rows, "{end}");
+    }
+}
+
+#[test]
+fn a_row_that_could_be_a_patients_is_a_summary_only_if_it_adds_up() {
+    let rows = |middle: &str| {
+        let row = |k: usize| format!("P{k},{},{k}.5,{}\n", group(k.is_multiple_of(2)), k * k);
+        let (above, below): (String, String) =
+            ((1..7).map(row).collect(), (7..13).map(row).collect());
+        table(format!("id,group,x,y\n{above}{middle}\n{below}")).rows()
+    };
+    for name in ["Max W.", "Max", "Min-jun", "Sum", "J. Mean", "SD"] {
+        assert_eq!(rows(&format!("{name},case,7.25,50")), 13, "{name}");
+    }
+    for summary in [
+        "Max,case,6.5,36",
+        "Sum of these,control,24,91",
+        "Max,,7.25,50",
+    ] {
+        assert_eq!(rows(summary), 12, "{summary}");
     }
 }
 

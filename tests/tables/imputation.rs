@@ -30,17 +30,17 @@ fn incomplete(rows: usize, site_effect: f64, is_case: impl Fn(usize) -> bool) ->
     ))
 }
 
-fn without_site() -> Roles {
-    Roles {
+fn without_site() -> Stated {
+    Stated {
         ignore: vec!["site".into()],
-        ..Roles::default()
+        ..Stated::default()
     }
 }
 
 #[test]
 fn filled_cells_keep_the_spread_and_the_correlations() {
-    let prepared = compare(&incomplete(3000, 0.0, |row| row < 1500), &without_site()).unwrap();
-    let filled = |feature: usize| prepared.matrix.row(feature).to_vec()[..1000].to_vec();
+    let found = compare(&incomplete(3000, 0.0, |row| row < 1500), &without_site()).unwrap();
+    let filled = |feature: usize| found.matrix.row(feature).to_vec()[..1000].to_vec();
     // Three standard errors or so, the donors' own sampling error included.
     for feature in 0..3 {
         assert!((sd(&filled(feature)) - 1.0).abs() < 0.1);
@@ -50,13 +50,13 @@ fn filled_cells_keep_the_spread_and_the_correlations() {
 
 #[test]
 fn filled_cells_stay_with_their_stratum() {
-    let roles = Roles {
+    let roles = Stated {
         strata: vec!["site".into()],
         ignore: vec!["d".into()],
-        ..Roles::default()
+        ..Stated::default()
     };
     let table = incomplete(600, 10.0, |row| row < 300);
-    let with_d = Roles {
+    let with_d = Stated {
         ignore: Vec::new(),
         ..roles.clone()
     };
@@ -76,27 +76,24 @@ fn filled_cells_stay_with_their_stratum() {
 #[test]
 fn the_labels_play_no_part_and_the_seed_does() {
     let sorted = incomplete(90, 0.0, |row| row < 45);
-    let prepared = compare(&sorted, &without_site()).unwrap();
+    let found = compare(&sorted, &without_site()).unwrap();
     let alternating = compare(&incomplete(90, 0.0, |row| row % 2 == 0), &without_site()).unwrap();
-    assert_eq!(prepared.matrix, alternating.matrix);
+    assert_eq!(found.matrix, alternating.matrix);
     assert_ne!(
-        prepared.matrix,
-        prepare_comparison(&sorted, &by_group(), &without_site(), 2)
+        found.matrix,
+        prepared(&sorted, &by_group(), &without_site(), 2)
             .unwrap()
             .matrix
     );
 
-    assert_eq!(prepared.account.filled_cells, 90);
-    assert_has(
-        &prepared.account.warnings.concat(),
-        "50.0% for “case” and 0.0% for “control”",
-    );
-    assert!(alternating.account.warnings.is_empty());
-    let observed = &prepared.features[0].observed;
+    assert_eq!(found.account.filled_cells, 90);
+    assert_has(&warnings(&found), "50.0% for “case” and 0.0% for “control”");
+    assert_eq!(warnings(&alternating), "");
+    let observed = &found.features[0].observed;
     assert!(observed[..30].iter().all(|value| value.is_nan()));
-    assert_eq!(prepared.matrix.row(0).to_vec()[30..], observed[30..]);
+    assert_eq!(found.matrix.row(0).to_vec()[30..], observed[30..]);
     assert!(
-        prepared
+        found
             .matrix
             .row(0)
             .iter()
@@ -118,14 +115,14 @@ fn tied_predictions_do_not_share_five_donors() {
             }
         )
     };
-    let prepared = compare(
+    let found = compare(
         &table(format!(
             "group,flag,v\n{}",
             (0..300).map(line).collect::<String>()
         )),
-        &Roles::default(),
+        &Stated::default(),
     )
     .unwrap();
     // 100 draws from 200 donors reach about 79 of them.
-    assert!(cohortdiff::table::distinct(&prepared.matrix.row(1).to_vec()[..100]).len() > 60);
+    assert!(cohortdiff::table::distinct(&found.matrix.row(1).to_vec()[..100]).len() > 60);
 }

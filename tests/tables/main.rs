@@ -5,14 +5,22 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
 mod cells;
 mod designs;
+mod doubts;
 mod files;
+mod flow;
+mod generated;
 mod imputation;
 mod joins;
+mod privacy;
 mod properties;
 mod roles;
 
+use cohortdiff::analysis::Error;
+use cohortdiff::report::study::Sentences;
 use cohortdiff::stats::random::{normal, stream};
-use cohortdiff::study::{GroupChoice, Roles, Study, StudyError, prepare_comparison};
+use cohortdiff::study::{
+    Aim, Filter, GroupChoice, OutcomeChoice, Plan, Stated, Study, Take, plan, prepare, propose,
+};
 use cohortdiff::table::{Column, ReadError, ReadOptions, Source, Table, read};
 
 fn source(bytes: impl AsRef<[u8]>) -> Source {
@@ -73,15 +81,76 @@ fn group(is_case: bool) -> &'static str {
     if is_case { "case" } else { "control" }
 }
 
-fn by_group() -> GroupChoice {
-    GroupChoice {
+fn by_group() -> Aim {
+    Aim::Compare(GroupChoice {
         column: "group".into(),
         ..GroupChoice::default()
+    })
+}
+
+fn by_outcome(column: &str) -> Aim {
+    Aim::Rank(OutcomeChoice {
+        column: column.into(),
+        ..OutcomeChoice::default()
+    })
+}
+
+/// The study, or the words of the problem or the doubts in its way.
+fn prepared(table: &Table, aim: &Aim, stated: &Stated, seed: u32) -> Result<Study, String> {
+    let proposal = propose(table, aim, stated).map_err(|problem| problem.to_string())?;
+    if !proposal.doubts.is_empty() {
+        return Err(Error::Doubts(proposal.doubts).to_string());
+    }
+    prepare(table, &proposal.roles, seed).map_err(|problem| problem.to_string())
+}
+
+fn compare(table: &Table, stated: &Stated) -> Result<Study, String> {
+    prepared(table, &by_group(), stated, 1)
+}
+
+fn unstated(table: &Table) -> Plan {
+    plan(table, &by_group(), &Stated::default())
+}
+
+fn taking(take: Take) -> Stated {
+    Stated {
+        take: Some(take),
+        ..Stated::default()
     }
 }
 
-fn compare(table: &Table, roles: &Roles) -> Result<Study, StudyError> {
-    prepare_comparison(table, &by_group(), roles, 1)
+fn filter(column: &str, value: &str) -> Filter {
+    Filter {
+        column: column.into(),
+        value: value.into(),
+    }
+}
+
+fn at(column: &str, value: &str) -> Stated {
+    Stated {
+        visit: vec![filter(column, value)],
+        ..Stated::default()
+    }
+}
+
+fn facts(study: &Study) -> String {
+    Sentences::of(&study.account).facts.concat()
+}
+
+fn warnings(study: &Study) -> String {
+    Sentences::of(&study.account).caveats.concat()
+}
+
+/// A feature's values as the table has them.
+fn numbers(study: &Study, feature: usize) -> Vec<f64> {
+    let feature = &study.features[feature];
+    let number = |&value: &f64| {
+        feature
+            .levels
+            .get(value as usize)
+            .map_or(value, |own| own.parse().unwrap())
+    };
+    feature.observed.iter().map(number).collect()
 }
 
 fn feature_names(prepared: &Study) -> Vec<&str> {

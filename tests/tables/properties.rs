@@ -4,13 +4,11 @@
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use cohortdiff::stats::random::{Rng, below};
-use cohortdiff::study::{
-    OutcomeChoice, Visit, group_columns, outcome_columns, plan_ranking, prepare_ranking,
-};
+use cohortdiff::study::{Key, group_columns, outcome_columns};
 
 use crate::*;
 
-fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
+pub fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
     items[below(rng, items.len())]
 }
 
@@ -161,48 +159,52 @@ fn messy_tables_give_a_sound_study_or_an_error() {
         };
         let names: Vec<&String> = table.columns().iter().map(|column| &column.name).collect();
         let mut maybe = || (below(rng, 3) == 0).then(|| pick(rng, &names).clone());
-        let roles = Roles {
+        let mut stated = Stated {
             include: Vec::from_iter(maybe()),
-            subject: maybe(),
+            patient: maybe().map(Key::of),
             strata: maybe().into_iter().chain(maybe()).collect(),
-            visit: [Visit::First, Visit::First, Visit::Number(2), Visit::Average][below(rng, 4)]
-                .clone(),
-            ..Roles::default()
+            family: maybe().and(maybe()),
+            ..Stated::default()
         };
-        for column in group_columns(&table) {
-            if let Ok(prepared) = prepare_comparison(
-                &table,
-                &GroupChoice {
-                    column,
-                    ..by_group()
-                },
-                &roles,
-                seed,
-            ) {
-                assert!(prepared.matrix.iter().all(|value| value.is_finite()));
-                assert_eq!(
-                    prepared.design.subjects(),
-                    prepared.outcome.is_case().unwrap().len()
-                );
-                studies += 1;
-            }
-        }
-        for column in outcome_columns(&table) {
-            let choice = OutcomeChoice {
+        stated.take = pick(
+            rng,
+            &[None, None, Some(Take::Number(2)), Some(Take::Average)],
+        );
+        let comparisons = group_columns(&table).into_iter().map(|column| {
+            Aim::Compare(GroupChoice {
                 column,
-                split_at: (below(rng, 4) == 0).then_some(0.5),
-                ..OutcomeChoice::default()
-            };
-            let plan = plan_ranking(&table, &choice, &roles);
-            match prepare_ranking(&table, &choice, &roles, seed) {
-                Ok(prepared) => {
-                    assert!(prepared.matrix.iter().all(|value| value.is_finite()));
-                    assert_eq!(
-                        (plan.subjects, plan.account),
-                        (prepared.matrix.ncols(), prepared.account)
-                    );
+                ..Default::default()
+            })
+        });
+        let split_at = (below(rng, 4) == 0).then_some(0.5);
+        let rankings = outcome_columns(&table).into_iter().map(|column| {
+            Aim::Rank(OutcomeChoice {
+                column,
+                split_at,
+                ..Default::default()
+            })
+        });
+        for aim in comparisons.chain(rankings) {
+            // Whatever is answered, the questions come to an end.
+            let mut stated = stated.clone();
+            let mut plans = (0..12).map(|_| {
+                let plan = plan(&table, &aim, &stated);
+                if let Some(doubt) = plan.doubts.first() {
+                    doubt.answers[below(rng, doubt.answers.len())].give(&mut stated);
                 }
-                Err(error) => assert_eq!(plan.problem, Some(error)),
+                plan
+            });
+            let plan = plans
+                .find(|plan| plan.doubts.is_empty())
+                .unwrap_or_else(|| panic!("seed {seed}"));
+            match prepared(&table, &aim, &stated, seed) {
+                Ok(found) => {
+                    assert!(found.matrix.iter().all(|value| value.is_finite()));
+                    flow::assert_adds_up(&table, &plan);
+                    assert_eq!(plan.account, found.account);
+                    studies += 1;
+                }
+                Err(error) => assert_eq!(plan.problem.unwrap().to_string(), error),
             }
         }
     }

@@ -4,7 +4,8 @@
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use cohortdiff::stats::outcome::Outcome;
-use cohortdiff::study::{OutcomeChoice, group_columns, plan_comparison, prepare_ranking};
+use cohortdiff::stats::univariate::{Measure, Scale, test_feature};
+use cohortdiff::study::group_columns;
 
 use crate::*;
 
@@ -16,11 +17,20 @@ fn with_column(name: &str, cell: impl Fn(usize) -> String) -> Table {
 }
 
 fn reason(name: &str, cell: impl Fn(usize) -> String) -> String {
-    let plan = plan_comparison(&with_column(name, cell), &by_group(), &Roles::default());
-    assert_eq!((plan.problem, plan.subjects), (None, 40), "{name}");
-    plan.set_aside
+    let plan = unstated(&with_column(name, cell));
+    assert_eq!(
+        (
+            plan.problem,
+            plan.doubts,
+            plan.account.analysed.unwrap().rows
+        ),
+        (None, vec![], 40),
+        "{name}"
+    );
+    plan.account
+        .excluded
         .into_iter()
-        .map(|aside| aside.reason)
+        .map(|aside| aside.cause.to_string())
         .collect()
 }
 
@@ -56,6 +66,10 @@ fn traps_are_set_aside_with_their_reason() {
         &reason("a", |row| format!("seen in room {row}")),
         "free text",
     );
+    assert_has(
+        &reason("Centre no", |row| (row * 3 % 5).to_string()),
+        "site",
+    );
     assert_has(&reason("a", |_| "1.5".into()), "constant");
     assert_has(&reason("a", |_| String::new()), "empty");
     assert_has(&reason("a", |row| (row / 20).to_string()), "recoding");
@@ -65,7 +79,7 @@ fn traps_are_set_aside_with_their_reason() {
     );
     assert_has(
         &reason("a", |row| {
-            (usize::from(row < 20) * (1 + row * 3 % 4)).to_string()
+            (usize::from(row < 20) * (1 + row % 2)).to_string()
         }),
         "recoding",
     );
@@ -107,63 +121,125 @@ fn measurements_stay_in() {
 
 #[test]
 fn a_measurement_that_separates_the_groups_stays_with_a_notice() {
-    let prepared = compare(
+    let found = compare(
         &with_column("marker", |row| format!("{row}.5")),
-        &Roles::default(),
+        &Stated::default(),
     )
     .unwrap();
-    assert_eq!(feature_names(&prepared), ["marker", "x", "y"]);
-    assert_has(&prepared.account.warnings.concat(), "“marker” alone");
+    assert_eq!(feature_names(&found), ["marker", "x", "y"]);
+    assert_has(&warnings(&found), "“marker” alone");
 }
 
 #[test]
 fn columns_can_be_restored_and_ignored() {
     let table = with_column("n", |row| row.to_string());
-    let roles = Roles {
+    let roles = Stated {
         include: vec!["N".into()],
         ignore: vec!["x".into()],
-        ..Roles::default()
+        ..Stated::default()
     };
-    let prepared = compare(&table, &roles).unwrap();
-    assert_eq!(feature_names(&prepared), ["n", "y"]);
-    assert_has(&prepared.account.warnings.concat(), "Kept at your request");
-    let misspelt = Roles {
+    let found = compare(&table, &roles).unwrap();
+    assert_eq!(feature_names(&found), ["n", "y"]);
+    assert_has(&warnings(&found), "Kept at your request");
+    let misspelt = Stated {
         ignore: vec!["z".into()],
-        ..Roles::default()
+        ..Stated::default()
     };
-    assert_has(
-        &compare(&table, &misspelt).unwrap_err().message,
-        "no column “z”",
-    );
+    assert_has(&compare(&table, &misspelt).unwrap_err(), "no column “z”");
+}
+
+#[test]
+fn no_check_against_the_outcome_removes_a_measurement() {
+    let count = |row: usize| (usize::from(row < 20) * (1 + row * 3 % 5)).to_string();
+    let found = compare(&with_column("gene", count), &Stated::default()).unwrap();
+    assert_eq!(feature_names(&found), ["gene", "x", "y"]);
+    assert_has(&warnings(&found), "“gene” alone");
+
+    let undetected = study("group,protein", 40, |row| match row < 28 {
+        true => format!("case,{row}.5"),
+        false => "control,".into(),
+    });
+    let found = compare(&undetected, &Stated::default()).unwrap();
+    assert_eq!(feature_names(&found), ["protein", "x", "y"]);
+    assert_has(&warnings(&found), "most clearly in “protein”");
 }
 
 #[test]
 fn categories_become_indicators() {
     let table = study("group,sex,pain", 12, |row| {
-        format!(
-            "{},{},{}",
-            group(row < 6),
-            ["F", "M"][row % 2],
-            ["none", "mild", "severe"][row % 3]
-        )
+        let pain = ["dull", "sharp", "burning"][row % 3];
+        format!("{},{},{pain}", group(row < 6), ["F", "M"][row % 2])
     });
-    let prepared = compare(&table, &Roles::default()).unwrap();
-    let names: Vec<_> = prepared.coded.iter().map(|coded| &coded.name).collect();
+    let found = compare(&table, &Stated::default()).unwrap();
+    let names: Vec<_> = found.coded.iter().map(|coded| &coded.name).collect();
     assert_eq!(
         names,
         [
             "sex = M",
-            "pain = mild",
-            "pain = none",
-            "pain = severe",
+            "pain = burning",
+            "pain = dull",
+            "pain = sharp",
             "x",
             "y"
         ]
     );
-    assert_eq!(
-        prepared.matrix.column(1).to_vec()[..4],
-        [1.0, 1.0, 0.0, 0.0]
-    );
+    assert_eq!(found.matrix.column(1).to_vec()[..4], [1.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn any_two_values_get_counts_and_an_odds_ratio() {
+    for [no, yes] in [["0", "1"], ["1", "2"], ["-1", "1"], ["no", "yes"]] {
+        let cell = |row: usize| if row < 8 { yes } else { no }.into();
+        let found = compare(&with_column("diabetes", cell), &Stated::default()).unwrap();
+        let (feature, is_case) = (&found.features[0], found.outcome.is_case().unwrap());
+        let tested = test_feature(&feature.observed, feature.scale, &is_case, &found.design);
+        assert_eq!(feature.levels, [no, yes]);
+        assert_eq!(tested.groups.map(|group| group.counts), [[12, 8], [20, 0]]);
+        let finding = tested.result.unwrap();
+        assert_eq!(
+            finding.effect.unwrap().measure,
+            Measure::OddsRatio { level: 1 }
+        );
+        // Twice the hypergeometric chance C(20, 8) / C(40, 8).
+        assert!((finding.p_value - 2.0 * 125_970.0 / 76_904_685.0).abs() < 1e-12);
+    }
+}
+
+#[test]
+fn scales_keep_their_order() {
+    let feature = |name: &str, levels: &[&str]| {
+        let table = with_column(name, |row| levels[row * 7 % levels.len()].into());
+        compare(&table, &Stated::default())
+            .unwrap()
+            .features
+            .remove(0)
+    };
+    for scale in [
+        &["None", "Mild", "Moderate", "Severe"][..],
+        &["low", "medium", "high"],
+        &[
+            "Stage I",
+            "Stage II",
+            "Stage IIIa",
+            "Stage IIIb",
+            "Stage IV",
+        ],
+        &["Grade 1", "Grade 2", "Grade 3"],
+        &["<18", "18-40", "41-65", ">65"],
+        &["1 - never", "2 - sometimes", "3 - always"],
+        &["neg", "trace", "+", "++"],
+    ] {
+        let found = feature("v", scale);
+        assert_eq!(found.levels, scale);
+        assert_eq!(found.scale, Scale::Ordered(scale.len()));
+    }
+    for category in [
+        ["Ward 1", "Ward 2", "Ward 3"],
+        ["1 White", "2 Black", "3 Asian"],
+        ["A", "B", "C"],
+    ] {
+        assert_eq!(feature("v", &category).scale, Scale::Nominal(3));
+    }
 }
 
 #[test]
@@ -172,6 +248,11 @@ fn the_cases_are_chosen_by_meaning_whatever_the_order_of_rows() {
         ("yes", "no", 7),
         ("Faller", "Non-faller", 7),
         ("PD", "healthy", 7),
+        ("Pre-eclampsia", "Normotensive", 7),
+        ("Pre-diabetes", "Healthy", 7),
+        ("Non-Hodgkin lymphoma", "Control", 7),
+        ("Triple negative", "Luminal", 3),
+        ("post-op", "pre-op", 7),
         ("1", "0", 7),
         ("2", "1", 7),
         ("A", "B", 3),
@@ -186,7 +267,7 @@ fn the_cases_are_chosen_by_meaning_whatever_the_order_of_rows() {
                 .to_string()
             };
             assert_eq!(
-                compare(&study("group", 10, level), &Roles::default())
+                compare(&study("group", 10, level), &Stated::default())
                     .unwrap()
                     .labels
                     .classes,
@@ -199,26 +280,23 @@ fn the_cases_are_chosen_by_meaning_whatever_the_order_of_rows() {
 #[test]
 fn other_levels_and_unlabelled_rows_are_counted_and_left_out() {
     let table = study("group", 16, |row| ["a", "b", "c", ""][row % 4].into());
-    let plan = plan_comparison(&table, &by_group(), &Roles::default());
+    let plan = unstated(&table);
     assert_eq!(plan.levels.len(), 3);
-    assert_has(&plan.problem.unwrap().with_flag(), "--cases");
-    let choice = GroupChoice {
+    assert_has(&plan.problem.unwrap().to_string(), "Choose the two");
+    let aim = Aim::Compare(GroupChoice {
+        column: "group".into(),
         cases: Some("C".into()),
         controls: Some("a".into()),
-        ..by_group()
-    };
-    let prepared = prepare_comparison(&table, &choice, &Roles::default(), 1).unwrap();
-    assert_eq!(prepared.outcome.is_case().unwrap(), [false, true].repeat(4));
-    assert_has(&prepared.account.facts[0], "is empty: 4 rows");
-    assert_has(
-        &prepared.account.facts[1],
-        "another level of “group”: 4 rows",
-    );
+    });
+    let found = prepared(&table, &aim, &Stated::default(), 1).unwrap();
+    assert_eq!(found.outcome.is_case().unwrap(), [false, true].repeat(4));
+    assert_has(&warnings(&found), "is empty: 4 patients");
+    assert_has(&facts(&found), "another level of “group”: 4 patients");
 }
 
 #[test]
 fn hopeless_tables_name_the_cause() {
-    let message = |table: Table| compare(&table, &Roles::default()).unwrap_err().message;
+    let message = |table: Table| compare(&table, &Stated::default()).unwrap_err();
     assert_has(
         &message(study("group", 10, |_| "case".into())),
         "only one group",
@@ -254,9 +332,9 @@ fn the_account_holds_no_identifier_and_no_value() {
     });
     let account = compare(
         &table,
-        &Roles {
+        &Stated {
             strata: vec!["age".into()],
-            ..Roles::default()
+            ..taking(Take::FIRST)
         },
     )
     .unwrap()
@@ -282,26 +360,22 @@ fn outcomes_are_classes_or_numbers() {
         )
     });
     let rank = |column: &str, split_at| {
-        prepare_ranking(
-            &table,
-            &OutcomeChoice {
-                column: column.into(),
-                split_at,
-                ..OutcomeChoice::default()
-            },
-            &Roles::default(),
-            1,
-        )
-        .unwrap()
+        let choice = OutcomeChoice {
+            column: column.into(),
+            split_at,
+            ..OutcomeChoice::default()
+        };
+        prepared(&table, &Aim::Rank(choice), &Stated::default(), 1).unwrap()
     };
     let score = rank("score", None);
     assert!(matches!(&score.outcome, Outcome::Number(values) if values[1] == 7.5));
-    assert_eq!(feature_names(&score), ["dead", "x", "y"]);
+    assert_eq!(feature_names(&score), ["log", "dead", "x", "y"]);
+    assert_has(&warnings(&score), "exactly the order of “log”");
     assert_eq!(rank("dead", None).labels.classes, ["1", "0"]);
     assert_eq!(rank("band", None).labels.classes.len(), 3);
     let split = rank("score", Some(7.5));
     assert!(matches!(&split.outcome, Outcome::Classes(codes) if codes[..3] == [1, 1, 0]));
-    assert_eq!(feature_names(&split), ["dead", "x", "y"]);
+    assert_eq!(feature_names(&split), ["log", "dead", "x", "y"]);
     assert_eq!(split.labels.before_split.unwrap()[2], 14.5);
 }
 
@@ -323,10 +397,6 @@ fn a_rare_level_does_not_make_the_controls_the_cases() {
     let table = study("group", 13, |row| {
         ["control", "patient", "other"][row / 6].into()
     });
-    let choice = OutcomeChoice {
-        column: "group".into(),
-        ..OutcomeChoice::default()
-    };
-    let prepared = prepare_ranking(&table, &choice, &Roles::default(), 1).unwrap();
-    assert_eq!(prepared.labels.classes, ["patient", "control"]);
+    let found = prepared(&table, &by_outcome("group"), &Stated::default(), 1).unwrap();
+    assert_eq!(found.labels.classes, ["patient", "control"]);
 }

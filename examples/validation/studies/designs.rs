@@ -7,13 +7,13 @@ use cohortdiff::simulate::groups::{Cohort, Difference, Size, cohort};
 use cohortdiff::simulate::{group_names, numbered, to_csv};
 use cohortdiff::stats::random::{Rng, normal, uniform};
 use cohortdiff::stats::univariate::test_feature;
-use cohortdiff::study::{GroupChoice, Roles, Visit, prepare_comparison};
+use cohortdiff::study::{Stated, Take};
 use cohortdiff::table::{ReadOptions, Source, read};
 use cohortdiff::tsauc::calibration::{LEVEL, p_value};
 use ndarray::{Array2, Axis, s};
 use pollster::block_on;
 
-use super::{header, percent, rates, replicate, row};
+use super::{header, percent, prepare_comparison, rates, replicate, row};
 
 const SIZE: Size = Size {
     cases: 30,
@@ -27,7 +27,7 @@ const PAIRS: usize = 30;
 struct Sample {
     cohort: Cohort,
     labels: Vec<(&'static str, Vec<String>)>,
-    roles: Roles,
+    roles: Stated,
 }
 
 type Trap = fn(&mut Rng, Difference) -> Sample;
@@ -39,10 +39,10 @@ pub fn run(tables: usize) {
             missing_cells,
         ),
         ("1 visit against 4", |rng, difference| {
-            visits(rng, difference, 1, Visit::First)
+            visits(rng, difference, 1, Take::FIRST)
         }),
         ("2 visits against 4, averaged", |rng, difference| {
-            visits(rng, difference, 2, Visit::Average)
+            visits(rng, difference, 2, Take::Average)
         }),
         (
             "Site shifts every feature by 1 SD, as strata",
@@ -115,11 +115,7 @@ fn significant(
         &ReadOptions::default(),
     )
     .unwrap();
-    let choice = GroupChoice {
-        column: "group".into(),
-        ..GroupChoice::default()
-    };
-    let prepared = prepare_comparison(&table, &choice, &roles, seed).unwrap();
+    let prepared = prepare_comparison(&table, "group", &roles, seed);
     assert_eq!(
         prepared.features.len(),
         SIZE.features,
@@ -140,7 +136,11 @@ fn significant(
     let findings: Vec<_> = prepared
         .features
         .iter()
-        .filter_map(|f| test_feature(&f.observed, None, is_case, design).result.ok())
+        .filter_map(|f| {
+            test_feature(&f.observed, f.scale, is_case, design)
+                .result
+                .ok()
+        })
         .collect();
     let passes = |p: f64| p * findings.len() as f64 <= LEVEL;
     let by_ranks = findings.iter().any(|finding| passes(finding.p_value));
@@ -172,7 +172,7 @@ fn plain(rng: &mut Rng, difference: Difference) -> Sample {
     Sample {
         cohort: cohort(rng, SIZE, 0.3, difference),
         labels: Vec::new(),
-        roles: Roles::default(),
+        roles: Stated::default(),
     }
 }
 
@@ -192,7 +192,7 @@ fn missing_cells(rng: &mut Rng, difference: Difference) -> Sample {
 }
 
 /// A row for each entry of `patient_of`: half its variance is the patient's, half the visit's.
-fn repeated(rng: &mut Rng, patients: &Cohort, patient_of: &[usize], roles: Roles) -> Sample {
+fn repeated(rng: &mut Rng, patients: &Cohort, patient_of: &[usize], roles: Stated) -> Sample {
     let own = patients.matrix.select(Axis(1), patient_of);
     let matrix = &own + &Array2::from_shape_simple_fn(own.dim(), || normal(rng));
     let is_case = patient_of
@@ -210,7 +210,7 @@ fn repeated(rng: &mut Rng, patients: &Cohort, patient_of: &[usize], roles: Roles
     }
 }
 
-fn visits(rng: &mut Rng, difference: Difference, of_a_case: usize, visit: Visit) -> Sample {
+fn visits(rng: &mut Rng, difference: Difference, of_a_case: usize, take: Take) -> Sample {
     let patients = cohort(rng, SIZE, 0.3, difference);
     let rows = |(patient, &case)| vec![patient; if case { of_a_case } else { 4 }];
     let patient_of: Vec<_> = patients.is_case.iter().enumerate().flat_map(rows).collect();
@@ -218,9 +218,9 @@ fn visits(rng: &mut Rng, difference: Difference, of_a_case: usize, visit: Visit)
         rng,
         &patients,
         &patient_of,
-        Roles {
-            visit,
-            ..Roles::default()
+        Stated {
+            take: Some(take),
+            ..Stated::default()
         },
     )
 }
@@ -250,7 +250,7 @@ fn pairs(rng: &mut Rng, difference: Difference) -> Sample {
     Sample {
         cohort,
         labels: vec![("patient", names)],
-        roles: Roles::default(),
+        roles: Stated::default(),
     }
 }
 

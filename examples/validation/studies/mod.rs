@@ -14,10 +14,12 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 use cohortdiff::stats::random::{Rng, stream};
+use cohortdiff::study::{Aim, GroupChoice, Stated, Study, prepare, propose};
+use cohortdiff::table::Table;
 use rayon::prelude::*;
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Study {
+enum Experiment {
     /// False positives of every test
     Errors,
     /// Power under seven kinds of difference
@@ -39,7 +41,7 @@ enum Study {
 #[derive(Parser)]
 struct Args {
     /// The studies to run [default: all]
-    studies: Vec<Study>,
+    studies: Vec<Experiment>,
     /// Simulate this many tables a row, not the published number
     #[arg(long)]
     tables: Option<usize>,
@@ -55,19 +57,19 @@ pub fn main() {
     }
     let tables = |published| args.tables.unwrap_or(published);
     for study in if args.studies.is_empty() {
-        Study::value_variants()
+        Experiment::value_variants()
     } else {
         &args.studies
     } {
         match study {
-            Study::Errors => errors::run(tables(2000)),
-            Study::Power => power::run(tables(1000)),
-            Study::Interval => interval::run(tables(1000)),
-            Study::Search => search::run(tables(40)),
-            Study::Designs => designs::run(tables(2000)),
-            Study::Ranking => ranking::run(tables(2000)),
-            Study::RankingPaper => ranking_paper::run(tables(100)),
-            Study::Bounds => bounds::run(tables(400)),
+            Experiment::Errors => errors::run(tables(2000)),
+            Experiment::Power => power::run(tables(1000)),
+            Experiment::Interval => interval::run(tables(1000)),
+            Experiment::Search => search::run(tables(40)),
+            Experiment::Designs => designs::run(tables(2000)),
+            Experiment::Ranking => ranking::run(tables(2000)),
+            Experiment::RankingPaper => ranking_paper::run(tables(100)),
+            Experiment::Bounds => bounds::run(tables(400)),
         }
     }
 }
@@ -108,4 +110,15 @@ fn rates<const N: usize>(tables: &[[bool; N]]) -> [f64; N] {
 
 fn percent(rate: f64) -> String {
     format!("{rate:.1}")
+}
+
+/// The comparison of two groups, on a table that raises no doubt about its rows.
+fn prepare_comparison(table: &Table, column: &str, stated: &Stated, seed: u32) -> Study {
+    let aim = Aim::Compare(GroupChoice {
+        column: column.into(),
+        ..GroupChoice::default()
+    });
+    let proposal = propose(table, &aim, stated).unwrap();
+    assert_eq!(proposal.doubts, []);
+    prepare(table, &proposal.roles, seed).unwrap()
 }

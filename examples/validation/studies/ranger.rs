@@ -7,21 +7,17 @@ use cohortdiff::cli::reading::load;
 use cohortdiff::forest::{Bootstrap, Forest, Ranked, Target};
 use cohortdiff::stats::roc::auc;
 use cohortdiff::stats::summary::{mean, sd};
-use cohortdiff::study::{GroupChoice, Roles, prepare_comparison};
+use cohortdiff::study::Stated;
 use cohortdiff::table::ReadOptions;
 
-use super::{header, replicate, row};
+use super::{header, prepare_comparison, replicate, row};
 
 const FORESTS: usize = 40;
 const TREES: usize = 500;
 
 pub fn run(file: &Path, group: &str) {
     let table = load(file, None, ReadOptions::default()).unwrap().table;
-    let choice = GroupChoice {
-        column: group.into(),
-        ..GroupChoice::default()
-    };
-    let prepared = prepare_comparison(&table, &choice, &Roles::default(), 0).unwrap();
+    let prepared = prepare_comparison(&table, group, &Stated::default(), 0);
     let is_case = &prepared.outcome.is_case().unwrap();
     let (ranked, target, bootstrap) = (
         Ranked::new(&prepared.matrix),

@@ -111,7 +111,7 @@ pub async fn run(
             let measurements = selected
                 .iter()
                 .map(|&index| &study.features[index])
-                .filter(|f| f.levels.is_none());
+                .filter(|f| f.levels.is_empty());
             patients.selected = measurements
                 .take(MOST_PLOTTED)
                 .map(|f| (f.name.clone(), f.observed.clone()))

@@ -6,7 +6,7 @@ use super::FeatureRow;
 use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
 use crate::stats::corrections::{benjamini_hochberg, bonferroni, holm};
 use crate::stats::design::Design;
-use crate::stats::univariate::{FeatureTest, test_feature};
+use crate::stats::univariate::{FeatureTest, Scale, test_feature};
 use crate::study::Feature;
 
 /// Observed values in one task.
@@ -20,14 +20,14 @@ pub struct PerFeature {
 
 impl Job for PerFeature {
     const NAME: &'static str = "tests of single features";
-    /// Each feature's observed values, and a category's number of levels.
-    type Task = Vec<(Vec<f64>, Option<usize>)>;
+    /// Each feature's observed values, and what they are.
+    type Task = Vec<(Vec<f64>, Scale)>;
     type Output = Vec<FeatureTest>;
 
     fn run(&self, features: Self::Task) -> Self::Output {
         features
             .iter()
-            .map(|(observed, levels)| test_feature(observed, *levels, &self.is_case, &self.design))
+            .map(|(observed, scale)| test_feature(observed, *scale, &self.is_case, &self.design))
             .collect()
     }
 }
@@ -41,7 +41,7 @@ pub async fn test_each(
     let task = |features: &[Feature]| {
         features
             .iter()
-            .map(|f| (f.observed.clone(), f.levels.as_ref().map(Vec::len)))
+            .map(|f| (f.observed.clone(), f.scale))
             .collect()
     };
     let tasks = features
@@ -65,14 +65,13 @@ pub async fn test_each(
         let [bonferroni, holm, bh] = corrected
             .each_mut()
             .map(|values| p_value.and_then(|_| values.next()));
-        let levels = feature.levels.clone().unwrap_or_default();
         FeatureRow {
             feature: feature.name.clone(),
             p_value,
             bonferroni,
             holm,
             bh,
-            levels,
+            levels: feature.levels.clone(),
             details,
         }
     };

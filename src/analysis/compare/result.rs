@@ -174,21 +174,6 @@ impl Comparison {
             .is_some_and(|test| test.is_significant())
     }
 
-    pub fn warnings(&self) -> Vec<String> {
-        let floor = self.smallest_possible_p;
-        let mut warnings = Vec::new();
-        if floor > LEVEL {
-            warnings.push(format!(
-                "With so few patients the smallest p-value that can be reached is about {floor:.2}, so no difference, however large, can be significant. More patients are needed."
-            ));
-        } else if floor > 0.001 {
-            warnings.push(format!(
-                "With so few patients the smallest p-value that can be reached is about {floor:.3}."
-            ));
-        }
-        warnings
-    }
-
     /// Whether the parts that refer to each other are all there.
     pub fn is_whole(&self) -> bool {
         let fits = |Surface { grid, aucs }: &Surface| {

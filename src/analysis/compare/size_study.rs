@@ -10,6 +10,7 @@ use super::{FeatureRow, Settings, SizeStep, Test};
 use crate::analysis::pool::{Job, Pool, Serial, Shared, Step, Stopped};
 use crate::stats::design::{Design, DesignKind};
 use crate::stats::random::{shuffle, stream};
+use crate::stats::univariate::Scale;
 use crate::study::{Feature, Study};
 use crate::tsauc::calibration::LEVEL;
 
@@ -20,7 +21,7 @@ pub const PERMUTATIONS: usize = 99;
 #[derive(Serialize, Deserialize)]
 pub struct SizeStudy {
     matrix: Array2<f64>,
-    features: Vec<(Vec<f64>, Option<Vec<String>>)>,
+    features: Vec<(Vec<f64>, Scale)>,
     design: Design,
     is_case: Vec<bool>,
     seed: u32,
@@ -57,10 +58,11 @@ impl SizeStudy {
         ));
         let found = calibrate(&Serial, &Step::whole(""), &statistics, &settings).await?;
 
-        let subset = |(observed, levels): &(Vec<f64>, Option<Vec<String>>)| Feature {
+        let subset = |(observed, scale): &(Vec<f64>, Scale)| Feature {
             name: String::new(),
             observed: kept.iter().map(|&subject| observed[subject]).collect(),
-            levels: levels.clone(),
+            levels: Vec::new(),
+            scale: *scale,
         };
         let features: Vec<_> = self.features.iter().map(subset).collect();
         let rows = test_each(
@@ -112,7 +114,7 @@ pub async fn run(
         features: study
             .features
             .iter()
-            .map(|feature| (feature.observed.clone(), feature.levels.clone()))
+            .map(|feature| (feature.observed.clone(), feature.scale))
             .collect(),
         design: study.design.clone(),
         is_case: is_case.to_vec(),

@@ -4,19 +4,9 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
-use crate::armada::LEVEL;
 use crate::stats::design::DesignKind;
 use crate::stats::outcome::Outcome;
 use crate::study::OutcomeLabels;
-
-/// The rates are those of docs/validation-ranking.md.
-const PUBLISHED_WARNING: &str = "This is the procedure as published, which does not hold its error \
-    rate. In simulations it selected something in a third to two thirds of tables of pure noise, \
-    and 16% of its selections were false where 5% were promised. Use it only to compare with \
-    published work.";
-const FEW_IN_A_CLASS: usize = 8;
-/// Fewer features than this, lost to the adjustment, are not worth a warning.
-const MANY_LOST: usize = 3;
 
 /// Holds no patient's value or identifier.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,48 +117,5 @@ pub struct Patients {
 impl Ranking {
     pub fn selected(&self) -> impl Iterator<Item = &Covariate> {
         self.covariates.iter().filter(|c| c.selected)
-    }
-
-    /// Caveats that change how this result should be read.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if self.method.as_published {
-            warnings.push(PUBLISHED_WARNING.into());
-        }
-        let smallest = self.classes.iter().min_by_key(|class| class.n);
-        if let Some(class) = smallest.filter(|class| class.n < FEW_IN_A_CLASS) {
-            warnings.push(format!(
-                "Only {} patients are in the class “{}”. With so few, even a strong association \
-                 can go unnoticed, and a greater spread in that class can pass for one.",
-                class.n, class.name
-            ));
-        }
-        let unadjusted = self
-            .covariates
-            .iter()
-            .filter(|c| c.unadjusted_q_value <= LEVEL);
-        let (lost, all) = (
-            unadjusted.clone().filter(|c| !c.selected).count(),
-            unadjusted.count(),
-        );
-        if lost >= MANY_LOST && 2 * lost > all {
-            warnings.push(format!(
-                "Of the {all} features that a plain test would select, {lost} are not selected \
-                 here. The outcome may be linked to a pattern that many features share, which the \
-                 adjustment removes. The table gives the unadjusted q-values too."
-            ));
-        }
-        let reversed = self
-            .selected()
-            .filter(|c| c.effect * c.unadjusted_effect < 0.0)
-            .count();
-        if reversed > 0 {
-            warnings.push(format!(
-                "The adjustment reverses the direction of {reversed} of the selected features. \
-                 Their effect is relative to what correlated features predict, and a plot of \
-                 their raw values will not show it."
-            ));
-        }
-        warnings
     }
 }

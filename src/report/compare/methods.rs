@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::View;
 use crate::analysis::compare::{PublishedSearch, Test, Tsauc};
 use crate::phrases::{count, counted, list};
-use crate::report::document::Block;
 use crate::stats::design::DesignKind;
 use crate::tsauc::DEPENDENCE;
 use crate::tsauc::calibration::{HOPELESS, LEVEL};
@@ -58,7 +57,8 @@ pub(super) fn search_name(method: PublishedSearch) -> &'static str {
 }
 
 impl View<'_> {
-    pub(super) fn methods(&self) -> Vec<Block> {
+    /// The paragraph, and what it cites.
+    pub fn methods(&self) -> (String, Vec<String>) {
         let comparison = self.comparison;
         let sentences = [
             Some(format!(
@@ -102,7 +102,7 @@ impl View<'_> {
             .filter(|(key, _)| text.contains(key))
             .map(|(_, reference)| reference.to_string())
             .collect();
-        vec![Block::Paragraph(text), Block::List(cited)]
+        (text, cited)
     }
 
     fn design_method(&self) -> Option<String> {
@@ -130,17 +130,11 @@ impl View<'_> {
                 .collect::<Vec<_>>()
                 .join(", ")
         };
-        let subjects: usize = self.comparison.groups.iter().map(|group| group.n).sum();
         let draws = count(tsauc.draws_per_tree);
         let sample = match tsauc.coarse_levels {
             Some(levels) => format!(
                 " Each tree learnt from {draws} rows drawn without replacement, with features cut into \
                  at most {levels} ranked levels."
-            ),
-            // Only an analysis saved by version 0.1.0 can say this.
-            None if tsauc.draws_per_tree < subjects => format!(
-                " Each tree learnt from {draws} draws, with features cut into at most 256 \
-                 ranked levels."
             ),
             None => String::new(),
         };
@@ -170,7 +164,7 @@ impl View<'_> {
     }
 
     fn calibration_method(&self) -> String {
-        let asked = self.settings.permutations;
+        let asked = self.permutations;
         let stopped = |test: Test| {
             let result = self
                 .comparison

@@ -10,14 +10,15 @@ mod verdict;
 use super::document::{Block, Document, Figure, Section};
 use super::format;
 use super::plot::{Ink, Plot, Strip};
-use crate::analysis::compare::{Comparison, Patients, Settings, Test};
+use crate::analysis::compare::{Comparison, Patients, Test};
 use crate::phrases::count;
 use crate::stats::design::DesignKind;
 use crate::stats::summary::split;
 
 pub(super) struct View<'a> {
     pub comparison: &'a Comparison,
-    pub settings: &'a Settings,
+    /// As many as were asked for.
+    pub permutations: usize,
     /// How many were analysed.
     pub features: usize,
     pub patients: Option<&'a Patients>,
@@ -34,7 +35,6 @@ impl View<'_> {
             Section::open("Each feature alone", self.table_one()),
             Section::open("With fewer patients", self.size_study()),
             Section::folded("Each patient’s score", self.patient_scores()),
-            Section::folded("Methods", self.methods()),
         ];
         Document {
             title: format!("Comparison of {cases} and {controls}"),
@@ -99,11 +99,7 @@ impl View<'_> {
     }
 
     fn settings(&self) -> Vec<(String, String)> {
-        let Self {
-            comparison,
-            settings,
-            ..
-        } = self;
+        let comparison = self.comparison;
         let run: Vec<_> = Test::ALL
             .into_iter()
             .filter(|&test| comparison.test(test).is_some())
@@ -115,7 +111,7 @@ impl View<'_> {
             ("Controls", comparison.groups[1].name.clone()),
             ("Primary test", comparison.primary.name().into()),
             ("Tests", run.join(", ")),
-            ("Permutations", count(settings.permutations)),
+            ("Permutations", count(self.permutations)),
         ];
         listed.extend(comparison.as_published.as_ref().map(|published| {
             (

@@ -62,8 +62,8 @@ impl View<'_> {
             caption: format!(
                 "Median (quartiles), or count (%), of the observed values; no filled-in value is \
                  used. The effect is the Hodges-Lehmann shift of “{cases}” from “{controls}” in \
-                 the feature’s units, or an odds ratio for a category; its interval is not \
-                 corrected for testing many features."
+                 the feature’s units or a scale’s steps, or an odds ratio for a feature with two \
+                 values; its interval is not corrected for testing many features."
             ),
             columns: columns.map(String::from).into(),
             rows: ranked.into_iter().map(|row| cells(row, &cases)).collect(),
@@ -95,7 +95,7 @@ fn cells(row: &FeatureRow, cases: &str) -> Vec<Cell> {
         }
     }));
     cells.push(effect.map_or(Cell::Empty, |effect| {
-        Cell::Text(direction(effect, &row.levels, cases))
+        Cell::Text(direction(effect, row, cases))
     }));
     let t_test = finding.ok().and_then(|finding| finding.t_test_p_value);
     cells.extend(
@@ -162,25 +162,25 @@ fn description(group: &GroupSummary, levels: &[String], decimals: Option<usize>)
     }
 }
 
-fn direction(effect: Effect, levels: &[String], cases: &str) -> String {
+fn direction(effect: Effect, row: &FeatureRow, cases: &str) -> String {
     let none = match effect.measure {
         Measure::Shift => 0.0,
         Measure::OddsRatio { .. } => 1.0,
     };
+    // On tied values, the test can lean although the estimate does not.
+    let only_leans = estimate(effect)[0] == none;
     let higher = match effect.direction {
-        // On tied values, the test can lean although the estimate does not.
-        _ if estimate(effect)[0] == none => return "neither".into(),
+        _ if only_leans && row.p_value.is_none_or(|p| p > LEVEL) => return "neither".into(),
         Direction::Neither => return "neither".into(),
         direction => direction == Direction::HigherInCases,
     };
+    let side = if higher { "higher" } else { "lower" };
     match effect.measure {
-        Measure::Shift => format!("{} in {cases}", if higher { "higher" } else { "lower" }),
+        Measure::Shift if only_leans => format!("more often {side} in {cases}"),
+        Measure::Shift => format!("{side} in {cases}"),
         Measure::OddsRatio { level } => {
-            let level = levels.get(level).map_or("", String::as_str);
-            format!(
-                "odds of “{level}” {} in {cases}",
-                if higher { "higher" } else { "lower" }
-            )
+            let level = row.levels.get(level).map_or("", String::as_str);
+            format!("odds of “{level}” {side} in {cases}")
         }
     }
 }

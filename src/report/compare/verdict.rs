@@ -94,7 +94,7 @@ impl View<'_> {
                 count(reached)
             ),
         };
-        let stopped = if test.permutations < self.settings.permutations {
+        let stopped = if test.permutations < self.permutations {
             " Shuffling stopped early, as p was far from significant."
         } else {
             ""

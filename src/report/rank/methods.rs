@@ -8,7 +8,6 @@ use crate::armada::selectors::vsurf::{
     NESTED_FORESTS, NESTED_TREES, THRESHOLD_FORESTS, THRESHOLD_TREES,
 };
 use crate::phrases::{count, counted};
-use crate::report::document::Block;
 use crate::stats::design::DesignKind;
 
 const REFERENCES: [&str; 7] = [
@@ -29,7 +28,8 @@ const REFERENCES: [&str; 7] = [
      Recognition Letters 31(14), 2225-2236.",
 ];
 
-pub(super) fn blocks(ranking: &Ranking) -> Vec<Block> {
+/// The paragraph, and what it cites.
+pub fn methods(ranking: &Ranking) -> (String, Vec<String>) {
     let opening = format!(
         "We ranked {} against {} with ARMADA (Muller-Gueudin and Gégout-Petit; Bastien et al., \
          2018), as implemented in cohortdiff.",
@@ -43,10 +43,7 @@ pub(super) fn blocks(ranking: &Ranking) -> Vec<Block> {
         tests(ranking),
         votes(ranking),
     ];
-    vec![
-        Block::Paragraph(sentences.join(" ")),
-        Block::List(REFERENCES.map(String::from).into()),
-    ]
+    (sentences.join(" "), REFERENCES.map(String::from).into())
 }
 
 pub(super) fn settings(ranking: &Ranking) -> Vec<(String, String)> {

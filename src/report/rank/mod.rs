@@ -6,6 +6,8 @@ mod methods;
 mod table;
 mod verdict;
 
+pub use methods::methods;
+
 use super::document::{Block, Document, Section};
 use crate::analysis::rank::{Covariate, Patients, Ranking};
 
@@ -37,7 +39,7 @@ pub(super) fn document_with(
     Document {
         title: format!("Features associated with {}", ranking.outcome),
         verdict: verdict::verdict(ranking, &direction),
-        warnings: ranking.warnings(),
+        warnings: super::caveats::of_ranking(ranking),
         facts: Vec::new(),
         sections: vec![
             Section::open(
@@ -54,7 +56,6 @@ pub(super) fn document_with(
                     .chain([Block::Table(table::clusters(ranking))])
                     .collect(),
             ),
-            Section::folded("Methods", methods::blocks(ranking)),
         ],
         settings: methods::settings(ranking),
     }

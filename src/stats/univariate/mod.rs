@@ -1,7 +1,7 @@
 //! One feature's row of a paper's Table 1: each group described, a test and an effect size, on the
 //! observed values alone.
 //!
-//! | Design | Measurement | Category |
+//! | Design | Measurement or ordered scale | Category |
 //! |---|---|---|
 //! | Independent | Mann-Whitney, Welch's t | Fisher, or chi-squared on a large table |
 //! | Paired | Signed-rank, paired t | McNemar, or Bowker for more than two levels |
@@ -17,6 +17,15 @@ use serde::{Deserialize, Serialize};
 use super::design::{Design, DesignKind};
 use super::ranks::sorted;
 use super::summary::{quartiles, split};
+
+/// What a feature's values are. Those of a scale or a category index its levels, so many of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scale {
+    Measurement,
+    /// Counted like a category, but tested by its ranks if it has more than two levels.
+    Ordered(usize),
+    Nominal(usize),
+}
 
 /// Every number in it is finite.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -153,15 +162,19 @@ pub enum Untestable {
 /// A stratum's or pair's observed values, and which of them are cases'.
 type Block = (Vec<f64>, Vec<bool>);
 
-/// Tests one feature. NaN marks a missing value. A category has a number of `levels`, and its
-/// values index them.
+/// Tests one feature. NaN marks a missing value.
 pub fn test_feature(
     observed: &[f64],
-    levels: Option<usize>,
+    scale: Scale,
     is_case: &[bool],
     design: &Design,
 ) -> FeatureTest {
     let kind = design.kind();
+    let (counted_levels, levels) = match scale {
+        Scale::Measurement => (None, None),
+        Scale::Ordered(levels @ 3..) => (Some(levels), None),
+        Scale::Ordered(levels) | Scale::Nominal(levels) => (Some(levels), Some(levels)),
+    };
     let observe = |members: &Vec<usize>| -> Block {
         let seen = members
             .iter()
@@ -182,7 +195,7 @@ pub fn test_feature(
     }
     blocks.retain(has_both);
 
-    let result = if kind == DesignKind::Paired && blocks.is_empty() {
+    let mut result = if kind == DesignKind::Paired && blocks.is_empty() {
         Err(Untestable::NoCompletePair)
     } else if values.iter().any(Vec::is_empty) {
         Err(Untestable::EmptyGroup)
@@ -208,7 +221,12 @@ pub fn test_feature(
             }
         }
     };
-    let groups = values.map(|group| summarise(&group, levels));
+    if let Ok(finding) = &mut result {
+        finding
+            .t_test_p_value
+            .take_if(|_| scale != Scale::Measurement);
+    }
+    let groups = values.map(|group| summarise(&group, counted_levels));
     FeatureTest { groups, result }
 }
 

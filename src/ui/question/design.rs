@@ -1,56 +1,121 @@
-//! The study's design: who is one patient, which visit counts, and the confounders.
+//! The study's design: who is one patient, which visit counts, the confounders and the rows.
 
 use yew::prelude::*;
 
 use super::picker::ColumnPicker;
-use crate::phrases::{count, list};
-use crate::study::{Plan, Repeats, Roles, StratumBalance, Visit};
-use crate::ui::controls::{Fold, choice, tick};
+use super::restriction::Restrictions;
+use super::visit;
+use crate::phrases::quoted;
+use crate::report::study::key;
+use crate::study::{Key, Plan, Stated};
+use crate::ui::controls::tick;
 use crate::ui::model::Model;
 use crate::worker::message::Purpose;
 
-/// The later visits offered by number.
-const NUMBERED_VISITS: usize = 20;
-const SUBJECT_HINT: &str = "Rows that share an identifier are one patient's visits. \
-    Patients who are in both groups are analysed as pairs.";
-const CONFOUNDER_HINT: &str = "Such as site, sex or age. Patients are then compared only with \
-                               others like them (within strata).";
+const CONFOUNDER_HINT: &str = "Such as site, sex or age. Like is then compared with like.";
 
-pub fn gist(roles: &Roles) -> String {
-    let parts = [
-        roles
-            .subject
-            .as_ref()
-            .map(|column| format!("patients named by {column}")),
-        roles.independent_rows.then(|| "one patient per row".into()),
-        (!roles.strata.is_empty()).then(|| format!("adjusted for {}", list(&roles.strata))),
-    ];
-    let chosen: Vec<_> = parts.into_iter().flatten().collect();
-    if chosen.is_empty() {
-        return "repeated visits, pairs and confounders".into();
+pub fn view(model: &Model, plan: Option<&Plan>) -> Html {
+    html! {
+        <div class="design" role="group" aria-label="Study design">
+            <h3>{"Study design"}</h3>
+            {patient(model, plan)}
+            {visit::view(model, plan.and_then(|plan| plan.visits.as_ref()))}
+            {confounders(model)}
+            {family(model)}
+            <Restrictions />
+        </div>
     }
-    chosen.join("; ")
 }
 
-pub fn view(model: &Model) -> Html {
-    let roles = &model.state.form.roles;
-    let set_subject = model.edit(|form, column: String| {
-        form.roles.subject = Some(column).filter(|name| !name.is_empty());
-        (form.roles.independent_rows, form.roles.visit) = (false, Visit::First);
+fn picker(
+    label: &'static str,
+    none: &'static str,
+    hint: String,
+    column: Option<&String>,
+    on_pick: Callback<Option<String>>,
+) -> Html {
+    let on_pick = on_pick.reform(|name: String| Some(name).filter(|name| !name.is_empty()));
+    let column = column.cloned().unwrap_or_default();
+    html! { <ColumnPicker {label} {hint} purpose={Purpose::Any} {none} {column} {on_pick} /> }
+}
+
+/// What was chosen among one column's visits means nothing for another's.
+fn set_patient(roles: &mut Stated, patient: Option<Key>, independent_rows: bool) {
+    (roles.patient, roles.independent_rows) = (patient, independent_rows);
+    (roles.visit, roles.take) = Default::default();
+}
+
+fn patient(model: &Model, plan: Option<&Plan>) -> Html {
+    let stated = &model.state.form.roles;
+    let roles = plan.and_then(|plan| plan.roles.as_ref());
+    let found = match roles.map(|roles| (&roles.patient, &roles.identifier, roles.is_paired)) {
+        None => "Rows that share an identifier are one patient’s.".into(),
+        Some((Some(patient), _, true)) => {
+            format!("Each patient ({}) is in both groups.", key(patient))
+        }
+        Some((Some(patient), ..)) => format!("Patients ({}) have several rows.", key(patient)),
+        Some((None, Some(name), _)) if !stated.independent_rows => {
+            format!("Each patient ({}) has one row.", quoted(name))
+        }
+        Some(_) => "Each row counts as one patient.".into(),
+    };
+    let column = stated.patient.as_ref().map(|key| &key.column);
+    let on_pick = model
+        .edit(|form, name: Option<String>| set_patient(&mut form.roles, name.map(Key::of), false));
+    let on_tick = model.edit(|form, is| set_patient(&mut form.roles, None, is));
+    html! {
+        <div class="stack">
+            {picker("Patient identifier", "Find it automatically", found, column, on_pick)}
+            {stated.patient.as_ref().map(|patient| key_options(model, patient))}
+            {tick("Every row is a different patient", "", stated.independent_rows, on_tick)}
+        </div>
+    }
+}
+
+fn family(model: &Model) -> Html {
+    let column = model.state.form.roles.family.as_ref();
+    let hint = column.map(|_| "One member of each is analysed.".into());
+    let on_pick = model.edit(|form, name| form.roles.family = name);
+    picker(
+        "Family or cluster",
+        "None",
+        hint.unwrap_or_default(),
+        column,
+        on_pick,
+    )
+}
+
+fn key_options(model: &Model, patient: &Key) -> Html {
+    let on_stem = model.edit(|form, is_stem| {
+        form.roles
+            .patient
+            .iter_mut()
+            .for_each(|key| key.is_stem = is_stem);
     });
-    let set_independent = model.edit(|form, independent| {
-        form.roles.independent_rows = independent;
-        (form.roles.subject, form.roles.visit) = (None, Visit::First);
+    let on_restart = model.edit(|form, name: Option<String>| {
+        form.roles
+            .patient
+            .iter_mut()
+            .for_each(|key| key.within = Vec::from_iter(name.clone()));
     });
-    // One picker for each confounder, and an empty one for the next.
+    html! {
+        <>
+            {tick("Only its stem names the patient", "As the P01 of P01_before.", patient.is_stem, on_stem)}
+            {picker("Its numbers start again in each", "They do not", String::new(), patient.within.first(), on_restart)}
+        </>
+    }
+}
+
+/// One picker for each confounder, and an empty one for the next.
+fn confounders(model: &Model) -> Html {
+    let strata = &model.state.form.roles.strata;
     let stratum = |index: usize| {
-        let column = roles.strata.get(index).cloned().unwrap_or_default();
-        let on_pick = model.edit(move |form, column: String| {
+        let on_pick = model.edit(move |form, column: Option<String>| {
             let strata = &mut form.roles.strata;
             if index < strata.len() {
                 strata.remove(index);
             }
-            if !column.is_empty() && !strata.contains(&column) {
+            if let Some(column) = column.filter(|column| !strata.contains(column)) {
                 strata.insert(index.min(strata.len()), column);
             }
         });
@@ -58,95 +123,7 @@ pub fn view(model: &Model) -> Html {
             0 => ("Adjust for a confounder", CONFOUNDER_HINT),
             _ => ("And for", ""),
         };
-        html! {
-            <ColumnPicker {label} {hint} purpose={Purpose::Any} none="None" {column} {on_pick} />
-        }
+        picker(label, "None", hint.into(), strata.get(index), on_pick)
     };
-    html! {
-        <div class="questions">
-            <div class="stack">
-                <ColumnPicker label="Patient identifier" purpose={Purpose::Any}
-                    none="Find it automatically" hint={SUBJECT_HINT}
-                    column={roles.subject.clone().unwrap_or_default()} on_pick={set_subject} />
-                {tick(
-                    "Every row is a different patient",
-                    "Tick this only if rows were wrongly taken for repeated visits.",
-                    roles.independent_rows,
-                    set_independent,
-                )}
-            </div>
-            <div class="stack">
-                { for (0..=roles.strata.len()).map(stratum) }
-            </div>
-        </div>
-    }
-}
-
-pub fn visit(model: &Model, repeats: &Repeats) -> Html {
-    let numbered = (2..=repeats.visits[1].min(NUMBERED_VISITS))
-        .map(|n| (Visit::Number(n), format!("Visit number {n}")));
-    let named = repeats.visit_column.iter().flat_map(|column| {
-        repeats.visit_values.iter().map(move |value| {
-            let name = format!("Where {column} is {value}");
-            (
-                Visit::Where {
-                    column: column.clone(),
-                    value: value.clone(),
-                },
-                name,
-            )
-        })
-    });
-    let options = [(Visit::First, "The first visit".into())]
-        .into_iter()
-        .chain(numbered)
-        .chain(named)
-        .chain([(
-            Visit::Average,
-            "The mean of as many visits as all have".into(),
-        )]);
-    let on_change = model.edit(|form, visit| form.roles.visit = visit);
-    choice(
-        "For each patient, use",
-        "",
-        options,
-        &model.state.form.roles.visit,
-        on_change,
-    )
-}
-
-pub fn balance(plan: &Plan) -> Html {
-    let row = |balance: &StratumBalance| {
-        html! {
-            <tr>
-                <td>{&balance.stratum}</td>
-                { for balance.counts.iter().map(|&n| html! { <td class="number">{count(n)}</td> }) }
-            </tr>
-        }
-    };
-    let heading = |name: &str| html! { <th scope="col" class="number">{name}</th> };
-    let mut names: Vec<_> = plan
-        .groups
-        .iter()
-        .map(|group| group.name.as_str())
-        .collect();
-    if names.is_empty() {
-        names.push("Patients");
-    }
-    html! {
-        if !plan.account.balance.is_empty() {
-            <Fold title="Patients in each stratum">
-                <div class="result-table scroller columns" tabindex="0"
-                    role="group" aria-label="Patients in each stratum">
-                    <table>
-                        <thead><tr>
-                            <th scope="col">{"Stratum"}</th>
-                            { for names.into_iter().map(heading) }
-                        </tr></thead>
-                        <tbody>{ for plan.account.balance.iter().map(row) }</tbody>
-                    </table>
-                </div>
-            </Fold>
-        }
-    }
+    (0..=strata.len()).map(stratum).collect()
 }

@@ -1,42 +1,34 @@
-//! Step 2: the two questions, side by side, and what they share.
+//! Step 2: the two questions, the study that the chosen one would analyse, and the run buttons.
 
-mod columns;
-mod design;
 mod picker;
+
+mod design;
+mod doubts;
+mod features;
+mod flow;
+mod outcome;
+mod restriction;
 mod settings;
-mod target;
+mod visit;
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::controls::{Fold, cautions, list, problem, quiet, report_invalid_field, step};
+use super::controls::{Fold, problem, quiet, report_invalid_field, step};
 use super::form::Which;
 use super::model::{Model, use_answer, use_model};
 use super::state::Data;
+use crate::study::Aim;
 use crate::worker::message::{Command, PlanView};
-use columns::ColumnLists;
+use features::Features;
+use flow::Flow;
 
 #[component]
 pub fn QuestionStep() -> Html {
     let model = use_model();
     let content = model.state.data.as_ref().map(|data| {
-        html! {
-            <fieldset class="stack" disabled={!model.state.reading.is_empty()}>
-                <div class="questions" key={data.overview.names_checksum}>
-                    <Card which={Which::Compare} data={Rc::clone(data)} />
-                    <Card which={Which::Rank} data={Rc::clone(data)} />
-                </div>
-                <div class="folds" key="folds">
-                    <Fold title="Study design" gist={design::gist(&model.state.form.roles)}>
-                        {design::view(&model)}
-                    </Fold>
-                    <Fold title="Settings" gist={settings::gist(&model.state.form)}>
-                        {settings::view(&model)}
-                    </Fold>
-                </div>
-            </fieldset>
-        }
+        html! { <Choices key={data.overview.names_checksum} data={Rc::clone(data)} /> }
     });
     step(
         2,
@@ -46,80 +38,107 @@ pub fn QuestionStep() -> Html {
 }
 
 #[derive(PartialEq, Properties)]
-struct CardProps {
-    which: Which,
+struct ChoicesProps {
     data: Rc<Data>,
 }
 
 #[component]
-fn Card(CardProps { which, data }: &CardProps) -> Html {
-    let (model, which) = (use_model(), *which);
-    let form = &model.state.form;
-    let column = form.column(which);
-    let search = use_state_eq(String::new);
-    let command = (!column.is_empty()).then(|| Command::Plan {
-        target: form.target(which),
-        roles: form.roles.clone(),
+fn Choices(ChoicesProps { data }: &ChoicesProps) -> Html {
+    let (model, search) = (use_model(), use_state_eq(String::new));
+    let (form, asked) = (&model.state.form, model.state.form.asked());
+    let command = asked.clone().map(|asked| Command::Plan {
+        asked,
         search: (*search).clone(),
     });
     let answer = use_answer::<PlanView>(command, data.id);
-    let view = answer
-        .clone()
-        .and_then(Result::ok)
-        .filter(|view| view.column == column);
-    let (title, about, action) = match which {
+    // The last plan stays on show while the next is made, unless it was for another question.
+    let is_for_question = |view: &Rc<PlanView>| {
+        matches!(view.asked.aim, Aim::Compare(_)) == (form.which == Which::Compare)
+            && view.asked.aim.column() == form.column(form.which)
+    };
+    let view = answer.clone().and_then(Result::ok).filter(is_for_question);
+    let plan = view.as_deref().map(|view| &view.plan);
+    let is_current = view
+        .as_ref()
+        .is_some_and(|view| asked.as_deref() == Some(&view.asked));
+    let must_answer = is_current && plan.is_some_and(|plan| !plan.doubts.is_empty());
+    let failure = match &answer {
+        Some(Err(message)) => Some(message.clone()),
+        _ => plan.and_then(|plan| Some(plan.problem.as_ref()?.to_string())),
+    };
+    let both = [Which::Compare, Which::Rank];
+    html! {
+        <fieldset class="stack" disabled={!model.state.reading.is_empty()}>
+            <div class="questions">{ for both.map(|which| card(&model, which, view.as_deref())) }</div>
+            <div class="roles">
+                {design::view(&model, plan)}
+                <Features view={view.clone()} {search} />
+            </div>
+            if let Some(view) = view.clone().filter(|view| view.plan.account.in_file.is_some()) {
+                <Flow {view} />
+            }
+            <div class="folds">
+                <Fold title="Settings" gist={settings::gist(form)}>{settings::view(&model)}</Fold>
+            </div>
+            {doubts::view(&model, plan)}
+            if let Some(message) = failure.filter(|_| !must_answer) {
+                {problem(&message, Html::default())}
+            }
+            <div class="question run">
+                { for both.map(|which| run_button(&model, data, which, must_answer)) }
+                if must_answer { {quiet("Answer above, and the analysis can run.")} }
+            </div>
+        </fieldset>
+    }
+}
+
+fn card(model: &Model, which: Which, view: Option<&PlanView>) -> Html {
+    let form = &model.state.form;
+    let (title, about) = match which {
         Which::Compare => (
             "Do two groups differ?",
             "One test of all the features together, then which of them matter (ts-AUC).",
-            "Compare groups",
         ),
         Which::Rank => (
             "Which features are linked to an outcome?",
             "For many correlated features, such as genes, and few patients (ARMADA).",
-            "Rank features",
         ),
     };
-    let onclick = {
-        let data = Rc::clone(data);
-        model.callback(move |model, _| {
-            if !report_invalid_field() {
-                let request = model.state.form.request(which, &data.options);
-                model.run(Rc::clone(&data), request, None);
-            }
-        })
-    };
+    let (is_shown, has_column) = (form.which == which, !form.column(which).is_empty());
+    let class = classes!(
+        "question",
+        "stack",
+        (is_shown && has_column).then_some("chosen")
+    );
     html! {
-        <div class="question stack" role="group" aria-label={title}>
+        <div {class} role="group" aria-label={title}>
             <div class="about"><h3>{title}</h3>{quiet(about)}</div>
-            {target::view(&model, which, view.as_deref())}
-            if let Some(Err(message)) = &answer {
-                {problem(message, Html::default())}
+            {outcome::view(model, which, view.filter(|_| is_shown))}
+            if has_column && !is_shown {
+                <div>
+                    <button class="link" onclick={model.edit(move |form, _| form.which = which)}>
+                        {"Show the study for this question"}
+                    </button>
+                </div>
             }
-            if let Some(view) = &view {
-                {plan(&model, view)}
-                <ColumnLists view={Rc::clone(view)} {search} />
-            }
-            <button class="primary" {onclick} disabled={column.is_empty()}>{action}</button>
         </div>
     }
 }
 
-fn plan(model: &Model, PlanView { plan, .. }: &PlanView) -> Html {
-    html! {
-        <>
-            if let Some(error) = &plan.problem {
-                {problem(&error.message, Html::default())}
-            } else {
-                {target::groups(plan)}
-            }
-            if !plan.account.facts.is_empty() {
-                <div class="quiet">{list(&plan.account.facts)}</div>
-            }
-            if let Some(repeats) = &plan.repeats {
-                {design::visit(model, repeats)}
-            }
-            {cautions(&plan.account.warnings)}
-            {design::balance(plan)}
-        </>
-    }
+fn run_button(model: &Model, data: &Rc<Data>, which: Which, must_answer: bool) -> Html {
+    let form = &model.state.form;
+    let (data, is_shown) = (Rc::clone(data), form.which == which);
+    let onclick = model.callback(move |model, _| {
+        if !report_invalid_field() {
+            model.edit(move |form, ()| form.which = which).emit(());
+            let request = model.state.form.request(which, &data.options);
+            model.run(Rc::clone(&data), request, None);
+        }
+    });
+    let action = match which {
+        Which::Compare => "Compare groups",
+        Which::Rank => "Rank features",
+    };
+    let disabled = form.column(which).is_empty() || (is_shown && must_answer);
+    html! { <button class={is_shown.then_some("primary")} {onclick} {disabled}>{action}</button> }
 }

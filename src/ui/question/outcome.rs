@@ -19,17 +19,20 @@ pub fn view(model: &Model, which: Which, plan: Option<&PlanView>) -> Html {
         Which::Compare => ("Group column", Purpose::Group),
         Which::Rank => ("Outcome column", Purpose::Outcome),
     };
-    let on_pick = model.edit(move |form, column| match which {
-        Which::Compare => {
-            form.groups = GroupChoice {
-                column,
-                ..Default::default()
+    let on_pick = model.edit(move |form, column: String| {
+        form.which = which;
+        match which {
+            Which::Compare => {
+                form.groups = GroupChoice {
+                    column,
+                    ..Default::default()
+                }
             }
-        }
-        Which::Rank => {
-            form.outcome = OutcomeChoice {
-                column,
-                ..Default::default()
+            Which::Rank => {
+                form.outcome = OutcomeChoice {
+                    column,
+                    ..Default::default()
+                }
             }
         }
     });
@@ -43,6 +46,7 @@ pub fn view(model: &Model, which: Which, plan: Option<&PlanView>) -> Html {
                     Which::Rank => outcome(model, view),
                 })}
             </div>
+            {plan.map(|view| groups(&view.plan))}
         </>
     }
 }
@@ -140,7 +144,7 @@ fn outcome(model: &Model, PlanView { plan, kind, .. }: &PlanView) -> Html {
 }
 
 /// Who would be analysed.
-pub fn groups(plan: &Plan) -> Html {
+fn groups(plan: &Plan) -> Html {
     let markers: &[_] = if plan.groups.len() == 2 {
         &["marker cases", "marker controls"]
     } else {
@@ -159,8 +163,8 @@ pub fn groups(plan: &Plan) -> Html {
         <p class="row groups">
             { for plan.groups.iter().take(NAMED_CLASSES).enumerate().map(group) }
             if unnamed > 0 { <span>{format!("and {} more", count(unnamed))}</span> }
-            if plan.groups.is_empty() {
-                {format!("A quantity, known for {}", counted(plan.subjects, "patient"))}
+            if let Some(analysed) = plan.account.analysed.filter(|_| plan.groups.is_empty()) {
+                {format!("A quantity, known for {}", counted(analysed.patients, "patient"))}
             }
         </p>
     }

@@ -1,13 +1,19 @@
 //! The saved analysis: a small JSON file from which a result can be shown again, and repeated.
 
+mod upgrade;
+
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Findings, Record};
-use crate::table::Source;
+use crate::analysis::pool::Pool;
+use crate::analysis::{self, Analysis, Findings, Record};
+use crate::report::document::Document;
+use crate::report::{Methods, document_with, json};
+use crate::table::{Source, Table};
 
 /// Every later version must open every earlier format.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Saved {
@@ -15,6 +21,7 @@ pub struct Saved {
     pub data: Fingerprint,
     #[serde(flatten)]
     pub record: Record,
+    pub methods: Methods,
 }
 
 /// Tells whether data are the same, without holding any of them.
@@ -44,7 +51,7 @@ pub enum OpenError {
     #[error(
         "This analysis was saved in format {0}, and this version reads up to format {FORMAT}. Open it with a newer cohortdiff."
     )]
-    Newer(u32),
+    Newer(u64),
     #[error("This saved analysis is damaged ({0}). Use an unedited copy.")]
     Damaged(String),
 }
@@ -69,30 +76,35 @@ impl Saved {
         Self {
             cohortdiff_format: FORMAT,
             data,
+            methods: Methods::of(&record),
             record,
         }
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("every key is text") + "\n"
+        let mut file = serde_json::to_value(self).expect("every key is text");
+        json::add_wording(&mut file["results"], &self.record.results);
+        file.to_string() + "\n"
+    }
+
+    /// The result as it was saved, without the figures of single patients.
+    pub fn document(&self) -> Document {
+        document_with(&self.record, None, self.methods.clone())
     }
 
     pub fn open(bytes: &[u8]) -> Result<Self, OpenError> {
-        #[derive(Deserialize)]
-        struct Label {
-            cohortdiff_format: u32,
-        }
         let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
         let damaged = |error: serde_json::Error| OpenError::Damaged(error.to_string());
-        match serde_json::from_str::<Label>(&text) {
-            Ok(Label {
-                cohortdiff_format: newer,
-            }) if newer > FORMAT => Err(OpenError::Newer(newer)),
-            Err(_) if !text.contains("\"cohortdiff_format\"") => Err(OpenError::NotSaved),
-            _ => serde_json::from_str::<Self>(&text)
-                .map_err(damaged)
-                .and_then(Self::checked),
+        if !text.contains("\"cohortdiff_format\"") {
+            return Err(OpenError::NotSaved);
         }
+        let file: Value = serde_json::from_str(&text).map_err(damaged)?;
+        let saved = match file["cohortdiff_format"].as_u64() {
+            Some(newer) if newer > FORMAT.into() => return Err(OpenError::Newer(newer)),
+            Some(1) => upgrade::from_format_1(file),
+            _ => serde_json::from_value(file),
+        };
+        saved.map_err(damaged)?.checked()
     }
 
     /// An edited file can be valid JSON and still not be a result that can be shown.
@@ -105,10 +117,24 @@ impl Saved {
         }
     }
 
-    /// Compares this with the record of running its request again on `data`.
+    /// Runs the analysis again: on its own data with the saved roles, and on others as a new one.
+    pub async fn repeat(
+        &self,
+        pool: &impl Pool,
+        table: &Table,
+        data: &Fingerprint,
+    ) -> Result<Analysis, analysis::Error> {
+        let Record { request, roles, .. } = &self.record;
+        match self.data == *data {
+            true => analysis::run_as(pool, table, request, roles.clone()).await,
+            false => analysis::run(pool, table, &request.for_other_data()).await,
+        }
+    }
+
+    /// Compares the numbers and the roles, but no sentence, with those of a repeat on `data`.
     pub fn agreement(&self, repeated: &Record, data: &Fingerprint) -> Agreement {
         let same_data = self.data == *data;
-        let same_results = self.record.results == repeated.results;
+        let same_results = essence(&self.record) == essence(repeated);
         let (then, now) = (&self.record.program_version, &repeated.program_version);
         let message = match (same_data, same_results) {
             (true, true) => "The repeated analysis agrees exactly with the saved one, on the same data.".into(),
@@ -125,4 +151,23 @@ impl Saved {
             message,
         }
     }
+}
+
+/// What was found, and the roles that chose the patients and the features.
+fn essence(Record { roles, results, .. }: &Record) -> impl PartialEq {
+    (
+        (
+            &results.findings,
+            &results.features,
+            results.account.filled_cells,
+        ),
+        (
+            &roles.outcome,
+            &roles.coding,
+            &roles.patient,
+            roles.is_paired,
+            &roles.family,
+        ),
+        (&roles.only, &roles.visit, roles.take, &roles.strata),
+    )
 }

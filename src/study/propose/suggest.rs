@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::screen::by_nature;
-use super::target::{MAX_CLASSES, case_likeness};
+use super::columns::by_nature;
+use super::names::{case_likeness, names_sites, names_visits};
+use super::outcome::MAX_CLASSES;
 use crate::table::{Column, GROUP_WORDS, Kind, Table, few_distinct, has_word, present};
 
 /// Columns that could hold the groups, best guess first.
@@ -44,22 +45,22 @@ fn ranked(table: &Table, fits: impl Fn(&Column) -> bool) -> Vec<String> {
                 column
                     .levels
                     .iter()
-                    .any(|level| level.len() > 3 && case_likeness(level) != 0),
+                    .any(|level| level.len() > 3 && case_likeness(level, "") != 0),
             ),
             (
                 1,
-                column.levels.iter().any(|level| case_likeness(level) != 0),
+                column
+                    .levels
+                    .iter()
+                    .any(|level| case_likeness(level, "") != 0),
             ),
             (2, column.kind == Kind::Category),
             (1, levels(column).is_some() && (index <= 1 || index == last)),
             (
                 -5,
-                has_word(
-                    &column.name,
-                    &[
-                        "sex", "gender", "site", "centre", "center", "batch", "visit",
-                    ],
-                ),
+                has_word(&column.name, &["sex", "gender"])
+                    || names_sites(column)
+                    || names_visits(column),
             ),
             (-20, by_nature(column).is_some()),
         ];

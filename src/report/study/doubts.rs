@@ -1,0 +1,133 @@
+//! The questions that the user is asked, and their answers.
+
+use super::{key, names};
+use crate::phrases::{count, counted, quoted};
+use crate::study::{Answer, Take, Topic};
+
+/// The question, and why it is asked.
+pub fn question(topic: &Topic) -> [String; 2] {
+    match topic {
+        Topic::Patient {
+            key: patient,
+            rows,
+            sets,
+        } => [
+            format!("Are rows that share {} one patient’s?", shared(patient)),
+            format!(
+                "{} share {} values. One patient must not count twice, and two must not count as one.",
+                counted(*rows, "row"),
+                count(*sets)
+            ),
+        ],
+        Topic::Unnamed { column, rows } => [
+            format!("Whose are the rows in which {} is empty?", quoted(column)),
+            format!(
+                "It is empty in {}, as it would be under merged cells.",
+                counted(*rows, "row")
+            ),
+        ],
+        Topic::Sets {
+            column,
+            patients,
+            sets,
+        } => [
+            format!(
+                "Are patients who share a value of {} related or matched?",
+                quoted(column)
+            ),
+            format!(
+                "{} fall into {} sets. Counting relatives or matched patients as independent gives a \
+                 wrong p-value.",
+                counted(*patients, "patient"),
+                count(*sets)
+            ),
+        ],
+        Topic::Visit {
+            patient,
+            column,
+            most,
+            is_timed,
+        } => [
+            match (column, is_timed) {
+                (Some(column), true) => format!("Which visit ({}) should be used?", quoted(column)),
+                (Some(column), false) => {
+                    format!("Which level of {} should be used?", quoted(column))
+                }
+                (None, _) => "Which of each patient’s rows should be used?".into(),
+            },
+            format!(
+                "Patients ({}) have up to {most} rows, and each can count only once.{}",
+                key(patient),
+                if *is_timed {
+                    " In a trial, the first visit usually comes before any treatment."
+                } else {
+                    ""
+                }
+            ),
+        ],
+        Topic::Site { column, outcome } => [
+            format!("Is {} a confounder?", quoted(column)),
+            format!(
+                "It goes with {}, and looks like a site or a batch. If it is one, a difference \
+                 between its levels would pass for a finding.",
+                quoted(outcome)
+            ),
+        ],
+    }
+}
+
+fn shared(patient: &crate::study::Key) -> String {
+    match patient.is_stem {
+        true => key(patient),
+        false => format!("a value of {}", key(patient)),
+    }
+}
+
+pub fn answer(topic: &Topic, answer: &Answer) -> String {
+    match (topic, answer) {
+        (Topic::Unnamed { .. }, Answer::Patient(_)) => {
+            "Further visits: leave those rows out".into()
+        }
+        (Topic::Unnamed { .. }, Answer::EveryRow) => "Other patients: keep them".into(),
+        (Topic::Visit { .. }, Answer::Patient(key)) => {
+            format!(
+                "They are different patients, numbered afresh in each {}",
+                names(&key.within)
+            )
+        }
+        (_, Answer::Patient(key)) if key.within.is_empty() => "Yes, the same patient".into(),
+        (_, Answer::Patient(key)) => format!(
+            "Only within each {}: the numbers start again",
+            names(&key.within)
+        ),
+        (Topic::Visit { .. }, Answer::EveryRow) => "All: they are different patients".into(),
+        (_, Answer::EveryRow) => "No, they are different patients".into(),
+        (_, Answer::Family(_)) => "They are one family or cluster: use one member of each".into(),
+        (Topic::Site { .. }, Answer::Strata(_)) => "Yes, compare within its levels".into(),
+        (_, Answer::Strata(_)) => "They are matched: compare within each set".into(),
+        (_, Answer::Feature(_)) => "No, it is a feature".into(),
+        (Topic::Sets { .. }, Answer::LeaveOut(_)) => {
+            "No, they are independent: leave the column out".into()
+        }
+        (_, Answer::LeaveOut(_)) => "No, leave the column out".into(),
+        (_, Answer::Visit { filter, patients }) => {
+            format!(
+                "{} = {} ({})",
+                filter.column,
+                filter.value,
+                counted(*patients, "patient")
+            )
+        }
+        (_, Answer::Take(take)) => take.to_string(),
+    }
+}
+
+impl std::fmt::Display for Take {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::FIRST => f.write_str("The first visit"),
+            Self::Number(number) => write!(f, "Visit number {number}"),
+            Self::Average => f.write_str("The mean of as many visits as all have"),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The way from the file's rows to the patients analysed.
+
+use std::fmt;
+
+use super::condition;
+use crate::phrases::{counted, quoted, some_of};
+use crate::report::document::{Cell, DataTable};
+use crate::study::{Account, Loss, Step, Tally};
+
+/// A reason, to follow "left out because".
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&match self {
+            Self::NotPatients => "they are totals, notes or repeated names".into(),
+            Self::Unmatched => "the second file has no match for them".into(),
+            Self::Restricted(filters) | Self::OtherVisit(filters) => condition(filters, "is not"),
+            Self::Empty(column) => format!("{} is empty", quoted(column)),
+            Self::OtherLevel(column) => format!("they have another level of {}", quoted(column)),
+            Self::NoFeatures => "every feature is missing".into(),
+            Self::Unpaired => "the patient is in only one of the two groups".into(),
+            Self::FewerVisits(visits) => format!("the patient has fewer than {visits} visits"),
+            Self::SpareVisits => "another of the patient’s rows was used".into(),
+            Self::Relatives(column) => format!(
+                "another member of their family ({}) was used",
+                quoted(column)
+            ),
+            Self::UniformStratum(levels) => {
+                let among = match levels.first() {
+                    None => String::new(),
+                    Some(first) => {
+                        let alike = levels.iter().filter(|own| own.column == first.column);
+                        let values = some_of(alike.map(|own| quoted(&own.value)));
+                        format!(
+                            " (this removes all of {values} in {})",
+                            quoted(&first.column)
+                        )
+                    }
+                };
+                format!("everyone in their stratum has the same group or outcome{among}")
+            }
+        })
+    }
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Left out because {}: {}.",
+            self.step,
+            size(self.rows, self.patients)
+        )
+    }
+}
+
+/// "12 patients", "12 rows" if nobody is lost with them, or "24 rows, 12 patients".
+fn size(rows: usize, patients: usize) -> String {
+    match patients {
+        0 => counted(rows, "row"),
+        _ if patients == rows => counted(patients, "patient"),
+        _ => format!("{}, {}", counted(rows, "row"), counted(patients, "patient")),
+    }
+}
+
+/// Whether patients were lost whom the user did not choose to leave out.
+pub(super) fn is_unasked(loss: &Loss) -> bool {
+    let is_chosen = matches!(
+        loss.step,
+        Step::Restricted(_) | Step::OtherLevel(_) | Step::Relatives(_) | Step::Unmatched
+    );
+    loss.patients > 0 && !is_chosen
+}
+
+pub fn flow_table(account: &Account) -> Option<DataTable> {
+    let row = |step: String, Tally { rows, patients }| {
+        vec![Cell::Text(step), Cell::Count(rows), Cell::Count(patients)]
+    };
+    let mut rows = vec![row("In the file".into(), account.in_file?)];
+    for &Loss {
+        ref step,
+        rows: lost,
+        patients,
+    } in &account.flow
+    {
+        rows.push(row(
+            format!("Left out because {step}"),
+            Tally {
+                rows: lost,
+                patients,
+            },
+        ));
+    }
+    rows.push(row("Analysed".into(), account.analysed?));
+    Some(DataTable {
+        id: "flow".into(),
+        title: "From the file to the patients analysed".into(),
+        caption: "A patient is counted at the step that took their last row.".into(),
+        columns: ["Step", "Rows", "Patients"].map(String::from).into(),
+        rows,
+        per_patient: false,
+    })
+}

@@ -1,0 +1,129 @@
+//! Why there is no result: the cause, and the remedy.
+
+use std::fmt;
+
+use super::notes::with_causes;
+use super::{key, names, question};
+use crate::analysis::Error;
+use crate::phrases::{counted, quoted, some_of};
+use crate::study::{Level, Loss, MIN_GROUP, MIN_PATIENTS, Problem};
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Study(problem) => problem.fmt(f),
+            Self::Compare(error) => error.fmt(f),
+            Self::Rank(error) => error.fmt(f),
+            Self::Doubts(doubts) => {
+                f.write_str(
+                    "Nothing was analysed, because the table can be read in more than one way.",
+                )?;
+                doubts
+                    .iter()
+                    .try_for_each(|doubt| write!(f, " {}", question(&doubt.topic)[0]))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&match self {
+            Self::NoColumn { name, known } => format!("The table has no column {}. Its columns are {}.", quoted(name), names(known)),
+            Self::EmptyOutcome(column) => format!("{} is empty. Choose a column that is filled in.", quoted(column)),
+            Self::OneGroup { column, level } => format!(
+                "{} has only one group, {}. Choose another column, or add the other group's rows.",
+                quoted(column),
+                quoted(level)
+            ),
+            Self::TooManyLevels { column, count } => format!(
+                "{} has {count} different values, too many for groups. Choose a column that names \
+                 each patient's group.",
+                quoted(column)
+            ),
+            Self::NoLevel { column, wanted, levels } => format!(
+                "{} has no level {}. Its levels are {}.",
+                quoted(column),
+                quoted(wanted),
+                with_rows(levels)
+            ),
+            Self::SameLevel => "The cases and the controls are the same level. Choose two different ones.".into(),
+            Self::ChooseTwo { column, levels } => format!(
+                "{} has {} levels: {}. Choose the two to compare.",
+                quoted(column),
+                levels.len(),
+                with_rows(levels)
+            ),
+            Self::NotNumbers(column) => format!(
+                "{} does not hold numbers, so it can only be read as classes. Choose another column, \
+                 or correct its kind.",
+                quoted(column)
+            ),
+            Self::OutcomeTwice(column) => format!(
+                "{} holds the groups or the outcome, so it cannot also be a stratum or identify the \
+                 patients. Choose another column.",
+                quoted(column)
+            ),
+            Self::NoRows(filter) => format!("No row has {} in {}. Choose another value.", quoted(&filter.value), quoted(&filter.column)),
+            Self::NamesPatients(column) => format!(
+                "Rows cannot be chosen by {}: so few patients share each of its values that the \
+                 report would name them. Add a column that marks the rows to keep, and choose by that.",
+                quoted(column)
+            ),
+            Self::NoVisits => "No patient was found to have several rows, so there are no visits to \
+                choose from or to average. Name the column that identifies the patients."
+                .into(),
+            Self::PairsInRanking { patient, outcome } => format!(
+                "The same patients ({}) appear under several levels of {}. Ranking needs independent \
+                 patients and has no paired form. Compare the groups instead, which uses the pairs.",
+                key(patient),
+                quoted(outcome)
+            ),
+            Self::CannotAverage { outcome, patients } => format!(
+                "{} changes between the visits of {}, so visits cannot be averaged. Use one visit.",
+                quoted(outcome),
+                counted(*patients, "patient")
+            ),
+            Self::UnorderedDates(column) => format!("The dates in {} cannot be put in order. Write them as year-month-day.", quoted(column)),
+            Self::Inseparable(columns) => format!(
+                "Within each stratum of {}, everyone has the same group or outcome, so the two cannot \
+                 be told apart. Use fewer or broader strata.",
+                names(columns)
+            ),
+            Self::SmallGroup(Level { name, count }, flow) => format!(
+                "The group {} is too small to test: it has {}, and needs at least {MIN_GROUP}. Add \
+                 patients, or choose other groups.{}",
+                quoted(name),
+                counted(*count, "patient"),
+                losses(flow)
+            ),
+            Self::FewPatients(patients, flow) => format!(
+                "Only {} can be used, and at least {MIN_PATIENTS} are needed. Add patients, or choose \
+                 another outcome.{}",
+                counted(*patients, "patient"),
+                losses(flow)
+            ),
+            Self::ConstantOutcome => "Every patient has the same outcome. Choose another column.".into(),
+            Self::NoFeature(aside) if aside.is_empty() => "There is no usable feature, because the \
+                table has no other column. Add columns of measurements."
+                .into(),
+            Self::NoFeature(aside) => format!(
+                "There is no usable feature. Every other column was set aside: {}. Add columns of \
+                 measurements, or restore one.",
+                with_causes(aside)
+            ),
+        })
+    }
+}
+
+fn with_rows(levels: &[Level]) -> String {
+    some_of(
+        levels
+            .iter()
+            .map(|level| format!("{} ({})", quoted(&level.name), counted(level.count, "row"))),
+    )
+}
+
+fn losses(flow: &[Loss]) -> String {
+    flow.iter().map(|loss| format!(" {loss}")).collect()
+}

@@ -1,0 +1,234 @@
+//! Who and what was analysed or left out. Nothing here holds an identifier or a patient's value,
+//! because it goes into reports and saved analyses.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Filter, Key, Take};
+use crate::table::{Column, few_distinct, present};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Account {
+    /// The rows in the file, and the patients that they come from.
+    pub in_file: Option<Tally>,
+    /// Who was left out, step by step. With those analysed, they add up to `in_file`.
+    pub flow: Vec<Loss>,
+    pub analysed: Option<Tally>,
+    pub excluded: Vec<SetAside>,
+    pub notes: Vec<Note>,
+    pub filled_cells: usize,
+    /// The patients of each group or class in each stratum; empty without strata.
+    pub balance: Vec<StratumBalance>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub rows: usize,
+    pub patients: usize,
+}
+
+/// The rows behind a [`Tally`]. They stay on the page, and out of the [`Account`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Members {
+    pub rows: Vec<usize>,
+    /// One row of each patient counted.
+    pub patients: Vec<usize>,
+}
+
+impl Members {
+    pub fn tally(&self) -> Tally {
+        Tally {
+            rows: self.rows.len(),
+            patients: self.patients.len(),
+        }
+    }
+}
+
+/// One step of the flow.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Loss {
+    pub step: Step,
+    pub rows: usize,
+    /// Those who lost their last row at this step.
+    pub patients: usize,
+}
+
+/// Why rows are left out, in the order in which it happens.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    /// Totals, notes and repeated names.
+    NotPatients,
+    /// The joined file does not list them.
+    Unmatched,
+    /// The filters are on one column.
+    Restricted(Vec<Filter>),
+    /// Holds the column that is empty: the outcome, the identifier or a confounder.
+    Empty(String),
+    /// Holds the outcome's column.
+    OtherLevel(String),
+    /// The filters are on one column.
+    OtherVisit(Vec<Filter>),
+    NoFeatures,
+    Unpaired,
+    FewerVisits(usize),
+    SpareVisits,
+    /// Holds the families' column.
+    Relatives(String),
+    /// Everyone in the stratum has one outcome. Holds the levels that were lost whole.
+    UniformStratum(Vec<Filter>),
+}
+
+/// A column that is not a feature.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SetAside {
+    pub column: String,
+    pub cause: Cause,
+    /// Whether naming it in [`super::Stated::include`] brings it back.
+    pub restorable: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Ignored,
+    NotChosen,
+    /// Left out by the user, although it may confound the outcome or link the patients.
+    Disregarded,
+    Patient,
+    Family,
+    Stratum,
+    Restriction,
+    Visit,
+    Empty,
+    Date,
+    Identifier,
+    Counter,
+    SiteCode,
+    FreeText,
+    TooManyLevels,
+    /// A site whose every level has one outcome.
+    Inseparable,
+    /// Its levels are shared by so few of the patients analysed that they could name them.
+    Personal,
+    EmptyForCohort,
+    /// Holds the group.
+    MissingForGroup(String),
+    MostlyMissing,
+    Constant,
+    ConstantInPairs,
+    ConstantInStrata,
+    /// Holds the outcome's column.
+    Recoding(String),
+    /// As it was worded elsewhere.
+    Worded(String),
+}
+
+impl Cause {
+    pub(super) fn against(self, column: &str, restorable: bool) -> SetAside {
+        SetAside {
+            column: column.into(),
+            cause: self,
+            restorable,
+        }
+    }
+}
+
+/// What was done, or what the reader of a result must bear in mind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Note {
+    Repeats(Key, Tally),
+    /// A patient's one value of `column` was given to their other rows.
+    Carried {
+        column: String,
+        rows: usize,
+    },
+    Paired(Key),
+    /// The filters are on one column.
+    Kept(Vec<Filter>),
+    /// `rows` is how many of each patient's rows were used.
+    Taken {
+        take: Take,
+        rows: usize,
+        order: Option<String>,
+    },
+    OnePerFamily {
+        column: String,
+    },
+    Strata {
+        columns: Vec<String>,
+        count: usize,
+    },
+    /// `further` counts the columns and cells past those in `stated`.
+    Limits {
+        stated: Vec<Limit>,
+        further: [usize; 2],
+    },
+    Filled {
+        cells: usize,
+        features: usize,
+    },
+    /// Levels of these features were numbered, since one patient alone has each.
+    Withheld(Vec<String>),
+    OutcomeChanges {
+        column: String,
+        patients: usize,
+    },
+    NothingAveraged,
+    StrataUnused,
+    Restored(Vec<SetAside>),
+    /// Each of these features alone tells the groups apart.
+    Separating(Vec<String>),
+    /// Each of these features puts the patients in the outcome's own order.
+    Following(Vec<String>),
+    UnequalMissing {
+        outcome: String,
+        /// Each class's share of missing cells.
+        shares: Vec<(String, f64)>,
+        features: Vec<String>,
+    },
+    /// So many rows repeat the measurements of another.
+    Copies(usize),
+    /// As it was worded elsewhere.
+    Fact(String),
+    Caveat(String),
+}
+
+/// What the cells on one side of a column's limit were taken as.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limit {
+    pub column: String,
+    pub is_below: bool,
+    pub cells: usize,
+    pub value: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StratumBalance {
+    pub stratum: String,
+    /// In the order of the groups or classes; one total for a continuous outcome.
+    pub counts: Vec<usize>,
+}
+
+/// A level of a column, and how many rows or patients have it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Level {
+    pub name: String,
+    pub count: usize,
+}
+
+impl Level {
+    /// A column's values in order, each with its rows; `None` if there are more than `most`.
+    pub fn all(column: &Column, most: usize) -> Option<Vec<Self>> {
+        let level = |value: f64| Self {
+            name: column.label(value),
+            count: present(&column.values).filter(|&own| own == value).count(),
+        };
+        Some(
+            few_distinct(&column.values, most)?
+                .into_iter()
+                .map(level)
+                .collect(),
+        )
+    }
+}

@@ -1,0 +1,185 @@
+//! Who and what is analysed. It follows the roles and guesses nothing, and every row and column that
+//! it drops is counted.
+
+pub(super) mod key;
+pub(super) mod privacy;
+
+pub(super) mod rows;
+
+pub(super) mod selection;
+mod strata;
+
+mod features;
+
+mod caveats;
+mod screen;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use features::{Feature, OutcomeLabels};
+pub(super) use screen::MAX_CODED_LEVELS;
+
+use super::problem::column;
+use super::{Account, Cause, Note, OutcomeCoding, Problem, Roles, SetAside};
+use crate::stats::design::Design;
+use crate::stats::outcome::Outcome;
+use crate::table::{Column, Table, few_distinct};
+use features::Gathered;
+use screen::Screen;
+use selection::Selection;
+
+/// The fewest subjects in a group or class.
+pub const MIN_GROUP: usize = 3;
+pub const MIN_PATIENTS: usize = 2 * MIN_GROUP;
+
+#[derive(Clone, Debug)]
+pub struct Cohort {
+    pub outcome: Outcome,
+    pub labels: OutcomeLabels,
+    pub design: Design,
+    pub features: Vec<Feature>,
+    /// Each subject's identifier, or its spreadsheet row. Never goes into a report or a saved file.
+    pub subject_names: Vec<String>,
+    pub account: Account,
+}
+
+pub fn cohort(table: &Table, roles: &Roles) -> Result<Cohort, Problem> {
+    Cohort::of(&select(table, roles)?, roles)
+}
+
+pub(super) fn select<'a>(table: &'a Table, roles: &Roles) -> Result<Selection<'a>, Problem> {
+    let aside: BTreeSet<&String> = roles.set_aside.iter().map(|own| &own.column).collect();
+    let is_feature =
+        |column: &&Column| column.name != roles.outcome && !aside.contains(&column.name);
+    let features: Vec<&Column> = table.columns().iter().filter(is_feature).collect();
+    Selection::of(table, roles, &features)
+}
+
+impl Cohort {
+    pub(super) fn of(selection: &Selection, roles: &Roles) -> Result<Self, Problem> {
+        let (table, account) = (selection.rows.table, selection.account());
+        let values = selection.outcome();
+        if let Some(group) = selection
+            .groups(roles)
+            .into_iter()
+            .find(|own| own.count < MIN_GROUP)
+        {
+            return Err(Problem::SmallGroup(group, account.flow));
+        } else if values.len() < MIN_PATIENTS {
+            return Err(Problem::FewPatients(values.len(), account.flow));
+        } else if few_distinct(&values, 1).is_some() {
+            return Err(Problem::ConstantOutcome);
+        }
+        let mut before_split = None;
+        if let OutcomeCoding::Split(_) = roles.coding {
+            let written = selection.rows.clone().values_of(&roles.outcome)?;
+            before_split = Some(selection.gather(&written, true));
+        }
+        let naming = roles.naming_column().and_then(|name| table.position(name));
+        let name = |rows: &Vec<usize>| {
+            let identifier = naming.map(|column| table.text(rows[0], column));
+            let identifier = identifier.filter(|text| !text.is_empty());
+            identifier.map_or_else(|| table.row_label(rows[0]), String::from)
+        };
+        let mut cohort = Self {
+            outcome: match roles.coding {
+                OutcomeCoding::Number => Outcome::Number(values),
+                _ => Outcome::Classes(values.iter().map(|&class| class as usize).collect()),
+            },
+            labels: OutcomeLabels {
+                column: roles.outcome.clone(),
+                classes: roles.coding.classes(),
+                before_split,
+            },
+            design: selection.design.clone(),
+            features: Vec::new(),
+            subject_names: selection.subjects.iter().map(name).collect(),
+            account,
+        };
+        let mut used = cohort.choose_features(selection, roles);
+        if used.is_empty() {
+            return Err(Problem::NoFeature(cohort.account.excluded));
+        }
+        for name in roles
+            .strata
+            .iter()
+            .map(|own| &own.column)
+            .chain([&roles.outcome])
+        {
+            used.push(column(table, name)?);
+        }
+        cohort.add_caveats(selection, &used);
+        Ok(cohort)
+    }
+
+    /// Returns the features' columns.
+    fn choose_features<'a>(&mut self, selection: &Selection<'a>, roles: &Roles) -> Vec<&'a Column> {
+        let columns = selection.rows.table.columns();
+        let aside = BTreeMap::from_iter(roles.set_aside.iter().map(|own| (&own.column, own)));
+        let restored =
+            BTreeMap::from_iter(roles.restored.iter().map(|(name, cause)| (name, cause)));
+        let screen = Screen::new(&self.labels, &self.outcome, &self.design, columns.len());
+        let mut used = Vec::new();
+        let mut overruled: Vec<SetAside> = Vec::new();
+        let (mut separating, mut following, mut withheld) = (Vec::new(), Vec::new(), Vec::new());
+        for column in columns.iter().filter(|column| column.name != roles.outcome) {
+            let name = &column.name;
+            if let Some(&aside) = aside.get(name) {
+                self.account.excluded.push(aside.clone());
+                continue;
+            }
+            let gathered = Gathered::new(column, roles.scales.contains(name), selection);
+            let (values, is_category) = (&gathered.values, gathered.is_category());
+            let objection = screen.objection(values, is_category);
+            let objection = objection.or(gathered.is_personal().then_some((Cause::Personal, true)));
+            match (objection, restored.get(name)) {
+                (Some((cause, restorable @ false)), _) | (Some((cause, restorable)), None) => {
+                    self.account.excluded.push(cause.against(name, restorable));
+                    continue;
+                }
+                (objection, Some(&earlier)) => {
+                    let cause = earlier.clone().or(objection.map(|(cause, _)| cause));
+                    overruled.extend(cause.map(|cause| cause.against(name, true)));
+                }
+                (None, None) => {}
+            }
+            separating.extend(screen.separates(values, is_category).then(|| name.clone()));
+            following.extend(
+                screen
+                    .follows_outcome(values, is_category)
+                    .then(|| name.clone()),
+            );
+            let (feature, withholds) = gathered.into_feature();
+            withheld.extend(withholds.then(|| name.clone()));
+            self.features.push(feature);
+            used.push(column);
+        }
+        let notes = &mut self.account.notes;
+        notes.extend((!overruled.is_empty()).then_some(Note::Restored(overruled)));
+        notes.extend((!separating.is_empty()).then_some(Note::Separating(separating)));
+        notes.extend((!following.is_empty()).then_some(Note::Following(following)));
+        notes.extend((!withheld.is_empty()).then_some(Note::Withheld(withheld)));
+        used
+    }
+
+    fn add_caveats(&mut self, selection: &Selection, used: &[&Column]) {
+        let gaps = || {
+            self.features
+                .iter()
+                .map(Feature::gaps)
+                .filter(|&gaps| gaps > 0)
+        };
+        let (cells, features) = (gaps().sum(), gaps().count());
+        self.account.filled_cells = cells;
+        let notes = [
+            caveats::limits(used, &selection.rows.kept),
+            (cells > 0).then_some(Note::Filled { cells, features }),
+            caveats::unequal_missingness(&self.features, &self.outcome, &self.labels),
+            caveats::copied_rows(&self.features, selection.subjects.len()),
+        ];
+        self.account
+            .notes
+            .extend(caveats::from_reading(selection.rows.table, used));
+        self.account.notes.extend(notes.into_iter().flatten());
+    }
+}

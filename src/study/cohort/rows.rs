@@ -1,0 +1,226 @@
+//! The rows that are still in the study, and where the others went.
+
+use std::borrow::Cow;
+
+use super::key::{patient_codes, visit_column};
+use crate::study::problem::column;
+use crate::study::sets::{grouped, is_constant};
+use crate::study::{Filter, Members, Note, OutcomeCoding, Problem, Roles, Step, Tally, sets_of};
+use crate::table::{Column, Table, Unread};
+
+#[derive(Clone)]
+pub struct Rows<'a> {
+    pub table: &'a Table,
+    /// For each row of the table, its class or its number; NaN if it has none.
+    pub outcome: Vec<f64>,
+    /// For each row of the table, its patient's number, from 0; NaN if that is not known.
+    pub patient: Vec<f64>,
+    pub has_classes: bool,
+    /// In the table's order.
+    pub kept: Vec<usize>,
+    pub in_file: Tally,
+    /// Each step, with the rows that it left out.
+    pub flow: Vec<(Step, Members)>,
+    pub notes: Vec<Note>,
+    /// The rows of each patient who has several.
+    repeated: Vec<Vec<usize>>,
+}
+
+impl<'a> Rows<'a> {
+    /// The rows that are within the restrictions, and have an outcome and a patient.
+    pub fn eligible(table: &'a Table, roles: &Roles) -> Result<Self, Problem> {
+        let kept = Vec::from_iter(0..table.rows());
+        let patient = match &roles.patient {
+            Some(key) => patient_codes(table, key)?,
+            None => kept.iter().map(|&row| row as f64).collect(),
+        };
+        let mut rows = Self {
+            table,
+            outcome: Vec::new(),
+            repeated: roles
+                .patient
+                .as_ref()
+                .map_or(Vec::new(), |_| grouped(&patient, &kept)),
+            patient,
+            has_classes: roles.coding != OutcomeCoding::Number,
+            kept,
+            in_file: Tally::default(),
+            flow: Vec::new(),
+            notes: Vec::new(),
+        };
+        rows.in_file = rows.tally();
+        rows.notes.extend(
+            roles
+                .patient
+                .clone()
+                .map(|key| Note::Repeats(key, rows.in_file)),
+        );
+        rows.count_unread(Unread::NotPatients, Step::NotPatients, false);
+        rows.count_unread(Unread::Unmatched, Step::Unmatched, roles.patient.is_none());
+
+        let written = rows.values_of(&roles.outcome)?;
+        rows.outcome = coded_outcome(table, roles, &written)?;
+        for filters in by_column(&roles.only) {
+            let column = column(table, &filters[0].column)?;
+            let values = rows.values_of(&column.name)?;
+            rows.keep(Step::Restricted(filters.clone()), filters, column, &values)?;
+        }
+        rows.leave_out(Step::Empty(roles.outcome.clone()), |row| {
+            written[row].is_nan()
+        });
+        let outcome = rows.outcome.clone();
+        rows.leave_out(Step::OtherLevel(roles.outcome.clone()), |row| {
+            outcome[row].is_nan()
+        });
+        if let Some(key) = &roles.patient {
+            let patient = rows.patient.clone();
+            rows.leave_out(Step::Empty(key.column.clone()), |row| patient[row].is_nan());
+        }
+        Ok(rows)
+    }
+
+    fn count_unread(&mut self, unread: Unread, step: Step, are_patients: bool) {
+        let rows = self.table.unread(unread);
+        let patients = if are_patients { rows } else { 0 };
+        if rows > 0 {
+            self.in_file.rows += rows;
+            self.in_file.patients += patients;
+            let [rows, patients] = [rows, patients].map(|count| (0..count).collect());
+            self.flow.push((step, Members { rows, patients }));
+        }
+    }
+
+    /// The `rows`, and those of their patients who have none of the `others`.
+    pub fn members(&self, rows: Vec<usize>, others: &[usize]) -> Members {
+        let mut is_seen = vec![false; self.table.rows()];
+        let mut is_new = |&row: &usize| {
+            let patient = self.patient[row];
+            !patient.is_nan() && !std::mem::replace(&mut is_seen[patient as usize], true)
+        };
+        others.iter().for_each(|row| _ = is_new(row));
+        let patients = rows.iter().copied().filter(is_new).collect();
+        Members { rows, patients }
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.members(self.kept.clone(), &[]).tally()
+    }
+
+    /// A column that describes patients. If it never changes within one, as when it is typed on
+    /// their first row only, its value holds for all their rows.
+    pub fn values_of(&mut self, name: &str) -> Result<Cow<'a, [f64]>, Problem> {
+        let column = column(self.table, name)?;
+        let mut values = Cow::Borrowed(&column.values[..]);
+        if !self.repeated.iter().all(|rows| is_constant(&values, rows)) {
+            return Ok(values);
+        }
+        let mut carried = 0;
+        for rows in &self.repeated {
+            let known = rows
+                .iter()
+                .map(|&row| values[row])
+                .find(|value| !value.is_nan());
+            for &row in rows.iter().filter(|&&row| column.values[row].is_nan()) {
+                if let Some(known) = known {
+                    values.to_mut()[row] = known;
+                    carried += 1;
+                }
+            }
+        }
+        let note = Note::Carried {
+            column: column.name.clone(),
+            rows: carried,
+        };
+        if carried > 0 && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+        Ok(values)
+    }
+
+    pub fn leave_out(&mut self, step: Step, is_out: impl Fn(usize) -> bool) {
+        let out: Vec<usize> = self.kept.extract_if(.., |&mut row| is_out(row)).collect();
+        if !out.is_empty() {
+            self.flow.push((step, self.members(out, &self.kept)));
+        }
+    }
+
+    /// Leaves out every row but those of `sets`.
+    pub fn keep_only(&mut self, step: Step, sets: &[Vec<usize>]) {
+        let mut is_out = vec![true; self.table.rows()];
+        sets.iter().flatten().for_each(|&row| is_out[row] = false);
+        self.leave_out(step, |row| is_out[row]);
+    }
+
+    /// Keeps the rows of one visit or condition.
+    pub fn keep_visit(&mut self, roles: &Roles) -> Result<(), Problem> {
+        for filters in by_column(&roles.visit) {
+            let column = visit_column(self.table, roles.patient.as_ref(), &filters[0].column)?;
+            self.keep(
+                Step::OtherVisit(filters.clone()),
+                filters,
+                &column,
+                &column.values,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the rows whose `values` of `column` pass one of the `filters`.
+    fn keep(
+        &mut self,
+        step: Step,
+        filters: Vec<Filter>,
+        column: &Column,
+        values: &[f64],
+    ) -> Result<(), Problem> {
+        let value = |filter: &Filter| {
+            let value = column.value_of(&filter.value);
+            value.ok_or_else(|| Problem::NoRows(filter.clone()))
+        };
+        let wanted: Vec<f64> = filters.iter().map(value).collect::<Result<_, _>>()?;
+        self.leave_out(step, |row| !wanted.contains(&values[row]));
+        self.notes.push(Note::Kept(filters));
+        Ok(())
+    }
+
+    /// Each patient's rows, in order of first appearance.
+    pub fn patients(&self) -> Vec<Vec<usize>> {
+        grouped(&self.patient, &self.kept)
+    }
+
+    pub fn changes_class(&self, rows: &[usize]) -> bool {
+        self.has_classes && !is_constant(&self.outcome, rows)
+    }
+
+    /// Whether at least half of the patients are in several classes.
+    pub fn most_change_class(&self) -> bool {
+        let patients = self.patients();
+        let changing = patients.iter().filter(|rows| self.changes_class(rows));
+        changing.count() * 2 >= patients.len().max(1)
+    }
+}
+
+fn by_column(filters: &[Filter]) -> Vec<Vec<Filter>> {
+    let sets = sets_of(0..filters.len(), |at| &filters[at].column);
+    let own = |set: Vec<usize>| set.into_iter().map(|at| filters[at].clone()).collect();
+    sets.into_iter().map(own).collect()
+}
+
+/// Each row's class or number.
+fn coded_outcome(table: &Table, roles: &Roles, written: &[f64]) -> Result<Vec<f64>, Problem> {
+    let column = column(table, &roles.outcome)?;
+    let levels: Vec<Option<f64>> = match &roles.coding {
+        OutcomeCoding::Levels(names) => names.iter().map(|name| column.value_of(name)).collect(),
+        _ => Vec::new(),
+    };
+    let code = |&value: &f64| match roles.coding {
+        _ if value.is_nan() => value,
+        OutcomeCoding::Number => value,
+        OutcomeCoding::Split(cut) => f64::from(value <= cut),
+        OutcomeCoding::Levels(_) => {
+            let class = levels.iter().position(|&level| level == Some(value));
+            class.map_or(f64::NAN, |class| class as f64)
+        }
+    };
+    Ok(written.iter().map(code).collect())
+}

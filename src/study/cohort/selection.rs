@@ -1,0 +1,211 @@
+//! From rows to subjects: one for each patient, or two if the patients are in both groups.
+
+use super::key::visit_column;
+use super::rows::Rows;
+use super::strata::stratify;
+use crate::stats::design::Design;
+use crate::stats::ranks::sort_by_number;
+use crate::study::ordering::times;
+use crate::study::problem::column;
+use crate::study::sets::grouped;
+use crate::study::{
+    Account, Level, Loss, Members, Note, Problem, Roles, Step, StratumBalance, Take,
+};
+use crate::table::{Column, Table};
+
+pub struct Selection<'a> {
+    pub rows: Rows<'a>,
+    /// Each subject's row, or the rows to average. The two subjects of a pair are neighbours.
+    pub subjects: Vec<Vec<usize>>,
+    pub design: Design,
+    pub balance: Vec<StratumBalance>,
+}
+
+impl<'a> Selection<'a> {
+    /// Rows in which all the `features` are missing are left out.
+    pub fn of(table: &'a Table, roles: &Roles, features: &[&Column]) -> Result<Self, Problem> {
+        let mut rows = Rows::eligible(table, roles)?;
+        rows.keep_visit(roles)?;
+        if !features.is_empty() {
+            rows.leave_out(Step::NoFeatures, |row| {
+                features.iter().all(|column| column.values[row].is_nan())
+            });
+        }
+        let mut selection = Self {
+            subjects: one_visit_each(&mut rows, roles)?,
+            rows,
+            design: Design::independent(0),
+            balance: Vec::new(),
+        };
+        if let Some(family) = &roles.family {
+            selection.keep_one_per_family(family, roles)?;
+        }
+        let subjects = selection.subjects.len();
+        selection.design = if roles.is_paired {
+            let notes = &mut selection.rows.notes;
+            notes.extend((!roles.strata.is_empty()).then_some(Note::StrataUnused));
+            Design::paired(&Vec::from_iter((0..subjects).map(|subject| subject / 2)))
+        } else if roles.strata.is_empty() {
+            Design::independent(subjects)
+        } else {
+            stratify(&mut selection, roles)?
+        };
+        Ok(selection)
+    }
+
+    /// One value per subject. A mean lacking a visit is missing, because it would vary more.
+    pub fn gather(&self, values: &[f64], is_number: bool) -> Vec<f64> {
+        let value = |rows: &Vec<usize>| {
+            let first = values[rows[0]];
+            let further = rows[1..].iter().map(|&row| values[row] - first);
+            match is_number {
+                true => first + further.sum::<f64>() / rows.len() as f64,
+                false => first,
+            }
+        };
+        self.subjects.iter().map(value).collect()
+    }
+
+    /// Each subject's class or number.
+    pub fn outcome(&self) -> Vec<f64> {
+        self.gather(&self.rows.outcome, !self.rows.has_classes)
+    }
+
+    pub fn groups(&self, roles: &Roles) -> Vec<Level> {
+        let outcome = self.outcome();
+        let level = |(class, name): (usize, String)| Level {
+            name,
+            count: outcome.iter().filter(|&&own| own == class as f64).count(),
+        };
+        roles
+            .coding
+            .classes()
+            .into_iter()
+            .enumerate()
+            .map(level)
+            .collect()
+    }
+
+    /// Keeps the subjects that are not `out`.
+    pub fn leave_out(&mut self, step: Step, out: impl Fn(usize) -> bool) {
+        let subjects = std::mem::take(&mut self.subjects).into_iter().enumerate();
+        self.subjects = subjects
+            .filter(|&(at, _)| !out(at))
+            .map(|(_, rows)| rows)
+            .collect();
+        self.rows.keep_only(step, &self.subjects);
+    }
+
+    /// As far as the rows give it.
+    pub fn account(&self) -> Account {
+        let loss = |(step, members): &(Step, Members)| Loss {
+            step: step.clone(),
+            rows: members.rows.len(),
+            patients: members.patients.len(),
+        };
+        Account {
+            in_file: Some(self.rows.in_file),
+            flow: self.rows.flow.iter().map(loss).collect(),
+            analysed: Some(self.rows.tally()),
+            notes: self.rows.notes.clone(),
+            balance: self.balance.clone(),
+            ..Account::default()
+        }
+    }
+
+    /// The member with the lowest identifier stands for each family, whatever their outcome.
+    fn keep_one_per_family(&mut self, name: &str, roles: &Roles) -> Result<(), Problem> {
+        let family = self.rows.values_of(name)?;
+        let family = self.gather(&family, false);
+        let patient = self.gather(&self.rows.patient, false);
+        let rank = match (&roles.patient, &roles.identifier) {
+            (None, Some(name)) => self.gather(&column(self.rows.table, name)?.values, false),
+            _ => patient.clone(),
+        };
+        let mut is_spare = vec![false; family.len()];
+        for mut members in grouped(&family, &Vec::from_iter(0..family.len())) {
+            sort_by_number(&mut members, |&subject| rank[subject]);
+            for &subject in &members {
+                is_spare[subject] = patient[subject] != patient[members[0]];
+            }
+        }
+        // A pair stays whole even if its two rows name different families.
+        if roles.is_paired {
+            is_spare = (0..family.len())
+                .map(|at| is_spare[at] || is_spare[at ^ 1])
+                .collect();
+        }
+        self.leave_out(Step::Relatives(name.into()), |subject| is_spare[subject]);
+        self.rows.notes.push(Note::OnePerFamily {
+            column: name.into(),
+        });
+        Ok(())
+    }
+}
+
+fn one_visit_each(rows: &mut Rows, roles: &Roles) -> Result<Vec<Vec<usize>>, Problem> {
+    let Some(key) = &roles.patient else {
+        return Ok(rows.kept.iter().map(|&row| vec![row]).collect());
+    };
+    let mut series = rows.patients();
+    if let Some(name) = &roles.order {
+        let column = visit_column(rows.table, Some(key), name)?;
+        let times = times(&column).unwrap_or_else(|| column.values.clone());
+        for own in &mut series {
+            sort_by_number(own, |&row| times[row]);
+        }
+    }
+    let changing = series.iter().filter(|own| rows.changes_class(own)).count();
+    if roles.is_paired {
+        series.retain(|own| rows.changes_class(own));
+        let halves = |own: Vec<usize>| {
+            <[Vec<usize>; 2]>::from(own.into_iter().partition(|&row| rows.outcome[row] == 0.0))
+        };
+        series = series.into_iter().flat_map(halves).collect();
+        rows.keep_only(Step::Unpaired, &series);
+        rows.notes.push(Note::Paired(key.clone()));
+    } else if changing > 0 && roles.take == Take::Average {
+        return Err(Problem::CannotAverage {
+            outcome: roles.outcome.clone(),
+            patients: changing,
+        });
+    } else if changing > 0 {
+        rows.notes.push(Note::OutcomeChanges {
+            column: roles.outcome.clone(),
+            patients: changing,
+        });
+    }
+    Ok(take(rows, series, roles))
+}
+
+/// The same number of rows from every series of visits.
+fn take(rows: &mut Rows, series: Vec<Vec<usize>>, roles: &Roles) -> Vec<Vec<usize>> {
+    let used = match roles.take {
+        Take::Average => 0..series.iter().map(Vec::len).min().unwrap_or(1),
+        Take::Number(number) => number.saturating_sub(1)..number.max(1),
+    };
+    if used.end > 1 || series.iter().any(|own| own.len() > 1) {
+        rows.notes.push(Note::Taken {
+            take: if used.end == 1 {
+                Take::FIRST
+            } else {
+                roles.take
+            },
+            rows: used.len(),
+            order: roles.order.clone(),
+        });
+    }
+    if roles.take == Take::Average && used.end == 1 {
+        rows.notes.push(Note::NothingAveraged);
+    }
+    let patients = series.chunks(1 + usize::from(roles.is_paired));
+    let complete = patients.filter(|patient| patient.iter().all(|own| own.len() >= used.end));
+    let series: Vec<Vec<usize>> = complete.flatten().cloned().collect();
+    rows.keep_only(Step::FewerVisits(used.end), &series);
+    let subjects: Vec<Vec<usize>> = series
+        .iter()
+        .map(|own| own[used.clone()].to_vec())
+        .collect();
+    rows.keep_only(Step::SpareVisits, &subjects);
+    subjects
+}

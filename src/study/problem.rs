@@ -1,0 +1,66 @@
+//! Why a question cannot be asked of a table.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Filter, Key, Level, Loss, SetAside};
+use crate::table::{Column, Table};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Problem {
+    NoColumn {
+        name: String,
+        known: Vec<String>,
+    },
+    EmptyOutcome(String),
+    OneGroup {
+        column: String,
+        level: String,
+    },
+    TooManyLevels {
+        column: String,
+        count: usize,
+    },
+    NoLevel {
+        column: String,
+        wanted: String,
+        levels: Vec<Level>,
+    },
+    SameLevel,
+    ChooseTwo {
+        column: String,
+        levels: Vec<Level>,
+    },
+    NotNumbers(String),
+    /// The outcome's column was given a second role.
+    OutcomeTwice(String),
+    NoRows(Filter),
+    /// Restricting the rows by this column would put patients' names in the report.
+    NamesPatients(String),
+    NoVisits,
+    PairsInRanking {
+        patient: Key,
+        outcome: String,
+    },
+    CannotAverage {
+        outcome: String,
+        patients: usize,
+    },
+    UnorderedDates(String),
+    /// Within each stratum of these columns, everyone has one outcome.
+    Inseparable(Vec<String>),
+    SmallGroup(Level, Vec<Loss>),
+    FewPatients(usize, Vec<Loss>),
+    ConstantOutcome,
+    NoFeature(Vec<SetAside>),
+}
+
+pub(super) fn locate(table: &Table, name: &str) -> Result<usize, Problem> {
+    table.position(name).ok_or_else(|| Problem::NoColumn {
+        name: name.into(),
+        known: table.columns().iter().map(|c| c.name.clone()).collect(),
+    })
+}
+
+pub(super) fn column<'a>(table: &'a Table, name: &str) -> Result<&'a Column, Problem> {
+    Ok(&table.columns()[locate(table, name)?])
+}

@@ -1,0 +1,89 @@
+//! Every column's part in a study, with nothing left open. Saved analyses store these, so the names
+//! are permanent.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cause, Filter, Key, SetAside, Take};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Roles {
+    pub outcome: String,
+    pub coding: OutcomeCoding,
+    /// `None` if every row is a different patient.
+    pub patient: Option<Key>,
+    /// Names the rows in the table of scores, if every row is a different patient.
+    pub identifier: Option<String>,
+    /// Whether each patient is in both groups.
+    pub is_paired: bool,
+    /// One member of each family is analysed.
+    pub family: Option<String>,
+    pub only: Vec<Filter>,
+    pub visit: Vec<Filter>,
+    /// The column that puts a patient's rows in order; `None` for the file's order.
+    pub order: Option<String>,
+    pub take: Take,
+    pub strata: Vec<Stratifier>,
+    /// Any other column is a feature, if the patients analysed allow it.
+    pub set_aside: Vec<SetAside>,
+    /// Features that the user insists on, each with what was said against it.
+    pub restored: Vec<(String, Option<Cause>)>,
+    /// The categories whose levels have an order.
+    pub scales: Vec<String>,
+}
+
+/// How the outcome's column is read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OutcomeCoding {
+    /// These levels are the classes. Of two, the first is the cases'.
+    Levels(Vec<String>),
+    /// Above this value, and the rest.
+    Split(f64),
+    Number,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stratifier {
+    pub column: String,
+    /// A measurement is cut into bands; a code is kept as it is.
+    pub is_banded: bool,
+}
+
+impl Roles {
+    /// One row for each patient, and every other column a feature.
+    pub fn plain(outcome: String, coding: OutcomeCoding) -> Self {
+        Self {
+            outcome,
+            coding,
+            patient: None,
+            identifier: None,
+            is_paired: false,
+            family: None,
+            only: Vec::new(),
+            visit: Vec::new(),
+            order: None,
+            take: Take::FIRST,
+            strata: Vec::new(),
+            set_aside: Vec::new(),
+            restored: Vec::new(),
+            scales: Vec::new(),
+        }
+    }
+
+    /// The column that holds the patients' names or numbers.
+    pub fn naming_column(&self) -> Option<&String> {
+        let key = self.patient.as_ref().map(|key| &key.column);
+        key.or(self.identifier.as_ref())
+    }
+}
+
+impl OutcomeCoding {
+    /// The classes' names; none for a number.
+    pub fn classes(&self) -> Vec<String> {
+        match self {
+            Self::Levels(levels) => levels.clone(),
+            Self::Split(cut) => vec![format!("above {cut}"), format!("{cut} or below")],
+            Self::Number => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! From the file's rows to the patients analysed. Each count opens its rows.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::phrases::{count, counted};
+use crate::report::study::Sentences;
+use crate::study::{Plan, StratumBalance, Tally};
+use crate::ui::controls::{Fold, cautions, list, quiet};
+use crate::ui::model::{use_answer, use_model};
+use crate::worker::message::{Command, FlowRows, PlanView, Stage};
+
+const PAGE_ROWS: usize = 100;
+
+#[derive(PartialEq, Properties)]
+pub struct FlowProps {
+    pub view: Rc<PlanView>,
+}
+
+#[component]
+pub fn Flow(FlowProps { view }: &FlowProps) -> Html {
+    let (plan, open) = (&view.plan, use_state_eq(|| None::<(String, bool)>));
+    let account = &plan.account;
+    let losses = account.flow.iter().map(|loss| {
+        let lost = Tally {
+            rows: loss.rows,
+            patients: loss.patients,
+        };
+        (
+            format!("Left out because {}", loss.step),
+            lost,
+            Some("loss"),
+        )
+    });
+    let end = |text: &str, tally: Option<Tally>| tally.map(|tally| (text.to_owned(), tally, None));
+    let lines = end("In the file", account.in_file)
+        .into_iter()
+        .chain(losses)
+        .chain(end("Analysed", account.analysed));
+    // A line stays open by its text, since its place changes with the choices.
+    let line = |(index, (text, tally, class)): (usize, (String, Tally, Option<&'static str>))| {
+        let button = |size: String, counts_patients: bool| {
+            let (own, setter) = (Some((text.clone(), counts_patients)), open.setter());
+            let is_open = *open == own;
+            let onclick = move |_| setter.set(own.clone().filter(|_| !is_open));
+            html! {
+                <button class="link" aria-label={format!("{size}: {text}")}
+                    aria-expanded={is_open.to_string()} {onclick}>{size}</button>
+            }
+        };
+        let opened = open.as_ref().filter(|(own, _)| *own == text);
+        html! {
+            <li>
+                <div class={classes!("line", class)}>
+                    <span>{&text}</span>
+                    {button(counted(tally.rows, "row"), false)}
+                    if tally.patients > 0 { {button(counted(tally.patients, "patient"), true)} }
+                </div>
+                if let Some(&(_, counts_patients)) = opened {
+                    <StageRows view={Rc::clone(view)} stage={Stage { index, counts_patients }} />
+                }
+            </li>
+        }
+    };
+    // What was done to the rows is not settled while there is a doubt.
+    let notes = if plan.doubts.is_empty() {
+        Sentences::of_notes(account)
+    } else {
+        Sentences::default()
+    };
+    html! {
+        <div class="flow stack" role="group" aria-label="Who is analysed">
+            <h3>{"Who is analysed"}</h3>
+            if !plan.doubts.is_empty() {
+                {quiet("These counts may change with your answer below.")}
+            }
+            <ol>{ for lines.enumerate().map(line) }</ol>
+            if !notes.facts.is_empty() { <div class="quiet">{list(&notes.facts)}</div> }
+            {cautions(&notes.caveats)}
+            {balance(plan)}
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct StageRowsProps {
+    view: Rc<PlanView>,
+    stage: Stage,
+}
+
+#[component]
+fn StageRows(StageRowsProps { view, stage }: &StageRowsProps) -> Html {
+    let (model, shown) = (use_model(), use_state_eq(|| PAGE_ROWS));
+    let command = Command::FlowRows {
+        asked: Box::new(view.asked.clone()),
+        stage: *stage,
+        range: 0..*shown,
+    };
+    let revision = model.state.data.as_ref().map_or(0, |data| data.id);
+    let Some(Ok(found)) = use_answer::<FlowRows>(Some(command), revision) else {
+        return Html::default();
+    };
+    let headings = ["Row".into()]
+        .into_iter()
+        .chain(found.columns.iter().cloned());
+    let rest = found.total - found.rows.len();
+    let onclick = move |_| shown.set(*shown + PAGE_ROWS);
+    html! {
+        <>
+            {table("The rows", headings.collect(), &found.rows, false)}
+            if rest > 0 {
+                <button class="small" {onclick}>{format!("Show more of the other {}", count(rest))}</button>
+            }
+        </>
+    }
+}
+
+fn balance(plan: &Plan) -> Html {
+    let row = |StratumBalance { stratum, counts }: &StratumBalance| {
+        [stratum.clone()]
+            .into_iter()
+            .chain(counts.iter().map(|&n| count(n)))
+            .collect()
+    };
+    let mut headings = vec!["Stratum".to_owned()];
+    headings.extend(plan.groups.iter().map(|group| group.name.clone()));
+    headings.extend(plan.groups.is_empty().then(|| "Patients".into()));
+    let rows: Vec<Vec<String>> = plan.account.balance.iter().map(row).collect();
+    html! {
+        if !rows.is_empty() {
+            <Fold title="Patients in each stratum">{table("Patients in each stratum", headings, &rows, true)}</Fold>
+        }
+    }
+}
+
+fn table(
+    label: &'static str,
+    headings: Vec<String>,
+    rows: &[Vec<String>],
+    has_counts: bool,
+) -> Html {
+    let class = |at: usize| (has_counts && at > 0).then_some("number");
+    let heading =
+        |(at, text): (usize, String)| html! { <th scope="col" class={class(at)}>{text}</th> };
+    let cell = |(at, text): (usize, &String)| html! { <td class={class(at)}>{text}</td> };
+    let row = |cells: &Vec<String>| html! { <tr>{ for cells.iter().enumerate().map(cell) }</tr> };
+    html! {
+        <div class="result-table scroller columns" tabindex="0" role="group" aria-label={label}>
+            <table>
+                <thead><tr>{ for headings.into_iter().enumerate().map(heading) }</tr></thead>
+                <tbody>{ for rows.iter().map(row) }</tbody>
+            </table>
+        </div>
+    }
+}
