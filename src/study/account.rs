@@ -168,7 +168,7 @@ pub enum Note {
         cells: usize,
         features: usize,
     },
-    /// Levels of these features were numbered, since one patient alone has each.
+    /// Levels of these features were numbered, since so few patients have each.
     Withheld(Vec<String>),
     OutcomeChanges {
         column: String,
@@ -183,7 +183,7 @@ pub enum Note {
     Following(Vec<String>),
     UnequalMissing {
         outcome: String,
-        /// Each class's share of missing cells.
+        /// Each class's share of missing cells: in the `features`, or if there are none, in all.
         shares: Vec<(String, f64)>,
         features: Vec<String>,
     },

@@ -16,6 +16,7 @@ const BEFORE_WORDS: &[&str] = &[
     "before",
     "pre",
 ];
+const LAST_WORDS: &[&str] = &["end", "final", "last", "eos", "eot", "discharge"];
 /// Each unit's spellings, and its length in days.
 const UNITS: [(&[&str], f64); 6] = [
     (&["min", "minute"], 1.0 / 1440.0),
@@ -106,22 +107,21 @@ fn by_row(column: &Column, places: &[f64]) -> Vec<f64> {
 }
 
 fn visit_places(labels: &[String]) -> Option<Vec<f64>> {
-    let before = |label: &String| {
-        BEFORE_WORDS
-            .iter()
-            .position(|word| has_word(label, &[word]))
+    let fixed = |label: &String| match BEFORE_WORDS
+        .iter()
+        .position(|word| has_word(label, &[word]))
+    {
+        Some(rank) => Some(rank as f64 - 1e9),
+        None => has_word(label, LAST_WORDS).then_some(1e9),
     };
-    let later = || labels.iter().filter(|label| before(label).is_none());
+    let later = || labels.iter().filter(|label| fixed(label).is_none());
     let mut later_places = match later().count() {
         1 => vec![0.0],
         _ => (later().map(|label| duration(label)).collect::<Option<_>>())
             .or_else(|| alike(later().map(|label| numbered(label))))?,
     }
     .into_iter();
-    let place = |label| match before(label) {
-        Some(rank) => Some(rank as f64 - 1e9),
-        None => later_places.next(),
-    };
+    let place = |label| fixed(label).or_else(|| later_places.next());
     let places: Vec<f64> = labels.iter().map(place).collect::<Option<_>>()?;
     (distinct(&places).len() == places.len()).then_some(places)
 }

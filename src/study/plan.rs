@@ -13,7 +13,7 @@ use crate::table::Table;
 pub struct Plan {
     /// The levels of the chosen column, with their rows; none if it has too many.
     pub levels: Vec<Level>,
-    /// While there are doubts, the rest assumes one row for each patient that there may be.
+    /// While there are any, the rest is provisional.
     pub doubts: Vec<Doubt>,
     pub roles: Option<Roles>,
     /// Set if patients have several rows.

@@ -36,6 +36,8 @@ pub enum Problem {
     NoRows(Filter),
     /// Restricting the rows by this column would put patients' names in the report.
     NamesPatients(String),
+    /// No two of the column's identifiers share a stem.
+    NoStem(String),
     NoVisits,
     PairsInRanking {
         patient: Key,

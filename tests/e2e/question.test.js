@@ -24,6 +24,7 @@ test("a trial waits for its visit, and then gives the command line's result", as
   await doubt(app, "Which visit (“week”) should be used?").waitFor();
   assert.ok(await app.button("Compare groups").isDisabled());
   await app.button("week = 4 (29 patients)").click();
+  await app.page.locator("#doubts:focus").waitFor();
   await app.compare();
   commandLine("compare", table, "--group", "group", "--visit", "week=4", "--save", saved);
   assert.equal((await app.download("Save the analysis")).text, readFileSync(saved, "utf8"));

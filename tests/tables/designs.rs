@@ -50,9 +50,13 @@ fn patients_are_found_by_name_or_by_pattern() {
         ("dossier", "D-"),
         ("dossier", ""),
     ] {
-        let plan = unstated(&visits(name, prefix));
-        assert_eq!(plan.roles.unwrap().patient.unwrap().column, name);
-        assert_eq!(plan.account.in_file.unwrap().patients, 32);
+        let (table, mut stated) = (visits(name, prefix), taking(Take::FIRST));
+        let doubts = plan(&table, &by_group(), &stated).doubts;
+        assert_eq!(doubts.len(), usize::from(name == "dossier"));
+        doubts
+            .iter()
+            .for_each(|doubt| doubt.answers[0].give(&mut stated));
+        assert_eq!(compare(&table, &stated).unwrap().matrix.ncols(), 32);
     }
     let independent = Stated {
         independent_rows: true,
@@ -118,6 +122,7 @@ fn visits_follow_their_dates_or_labels() {
         ("visit", "Day 1", "Day -7"),
         ("Follow-up", "Month 6", "Baseline"),
         ("v", "after", "before"),
+        ("visit", "End of study", "Week 4"),
         ("redcap_event_name", "a_year_on", "baseline_arm_1"),
     ] {
         let table = study(&format!("record_id,group,{header},k"), 24, |row| {
@@ -170,7 +175,8 @@ fn patients_in_both_groups_are_paired() {
 
 #[test]
 fn pairs_are_found_whatever_their_identifier() {
-    let identifiers: [fn(usize, &str) -> String; 6] = [
+    let identifiers: [fn(usize, &str) -> String; 7] = [
+        |patient, time| format!("P{patient:02}V{}", time.len()),
         |patient, _| (1_203_878 + patient * patient * 51_237).to_string(),
         |patient, _| (101 + patient).to_string(),
         |patient, _| {

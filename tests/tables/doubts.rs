@@ -219,3 +219,82 @@ fn identifiers_that_begin_with_the_group_are_not_pairs() {
         DesignKind::Independent
     );
 }
+
+#[test]
+fn numbered_clusters_and_a_few_readmissions_are_asked_about() {
+    for arm in [
+        |practice| practice < 8,
+        |practice: usize| practice * 7 % 16 < 8,
+    ] {
+        let table = study("group,v", 400, |row| {
+            format!("{},{}", group(arm(row % 16)), 1 + row % 16)
+        });
+        assert!(answers(&table).contains(&Answer::Family("v".into())));
+    }
+    let readmitted = study("Nom,group", 60, |row| {
+        let person = if row < 30 { row / 3 } else { row };
+        let name =
+            [person % 8, person / 8].map(|at| ["Al", "Bo", "Cy", "Di", "Ed", "Fa", "Gu", "Ho"][at]);
+        format!("{},{}", name.join(" "), group(person % 2 == 0))
+    });
+    assert_eq!(answers(&readmitted)[0], Answer::Patient(Key::of("Nom")));
+}
+
+#[test]
+fn few_pairs_are_not_taken_for_twice_as_many_people() {
+    for (name, pairs) in [("id", 4), ("v", 6)] {
+        let table = study(&format!("{name},group"), 2 * pairs, |row| {
+            format!("{},{}", 113 + row / 2 * 57, ["pre", "post"][row % 2])
+        });
+        assert_eq!(
+            compare(&table, &Stated::default())
+                .unwrap()
+                .design
+                .blocks()
+                .len(),
+            pairs
+        );
+    }
+}
+
+#[test]
+fn a_diagnosis_code_is_hardly_ever_taken_for_the_patient() {
+    let is_asked = |seed: &u32| {
+        let rng = &mut stream(*seed, "codes", 0);
+        let mut draw = |count| cohortdiff::stats::random::below(rng, count);
+        let cells = Vec::from_iter((0..40).map(|_| {
+            format!(
+                "T{}N{}M{},I{}.{}",
+                1 + draw(4),
+                draw(3),
+                draw(2),
+                20 + 3 * draw(6),
+                draw(3) * 4
+            )
+        }));
+        !unstated(&study("group,TNM,ICD", 40, |row| {
+            format!("{},{}", group(row < 20), cells[row])
+        }))
+        .doubts
+        .is_empty()
+    };
+    assert!((0..100).filter(is_asked).count() <= 2);
+}
+
+#[test]
+fn a_stem_that_joins_no_rows_is_refused() {
+    let table = study("sample,group", 12, |row| {
+        format!("{}.{},{}", 101 + row / 2, 1 + row % 2, group(row < 6))
+    });
+    let stated = Stated {
+        patient: Some(Key {
+            is_stem: true,
+            ..Key::of("sample")
+        }),
+        ..Stated::default()
+    };
+    assert_has(
+        &compare(&table, &stated).unwrap_err(),
+        "change the column's kind to text",
+    );
+}

@@ -87,7 +87,10 @@ fn the_labels_play_no_part_and_the_seed_does() {
     );
 
     assert_eq!(found.account.filled_cells, 90);
-    assert_has(&warnings(&found), "50.0% for “case” and 0.0% for “control”");
+    assert_has(
+        &warnings(&found),
+        "“a”, “b” and “c” (66.7% for “case” and 0.0% for “control”)",
+    );
     assert_eq!(warnings(&alternating), "");
     let observed = &found.features[0].observed;
     assert!(observed[..30].iter().all(|value| value.is_nan()));

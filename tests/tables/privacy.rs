@@ -72,10 +72,10 @@ fn names_stay_out_whatever_their_column_is_called_or_used_for() {
 }
 
 #[test]
-fn a_level_that_one_patient_has_is_numbered() {
+fn a_level_that_one_or_two_patients_have_is_numbered() {
     let text = shared(
         |patient| {
-            if patient == 0 {
+            if patient < 2 {
                 "wife of Zqa"
             } else {
                 ["smoker", "never"][patient / 7]
@@ -105,4 +105,14 @@ fn numbers_that_were_issued_to_patients_are_not_features() {
     }
     let volume = |patient: usize| (1_403_871 + (patient * 5 % 12) * 21_237).to_string();
     assert_has(&shared(volume, Stated::default()), r#""features":["v","#);
+}
+
+#[test]
+fn a_quartile_never_gives_a_long_number_whole() {
+    // Five of the six cases share a middle value, which is therefore their median.
+    let number =
+        |patient: usize| [4_529_427, 4_100_003, 4_913_377][patient.saturating_sub(9)].to_string();
+    let text = shared(number, Stated::default());
+    assert!(!text.contains("4529427") && !text.contains("4,529,427"));
+    assert_has(&text, "4,530,000");
 }

@@ -60,7 +60,11 @@ pub async fn test_each(
     let tested: Vec<_> = tests.iter().filter_map(p_value).collect();
     let mut corrected =
         [bonferroni, holm, benjamini_hochberg].map(|correct| correct(&tested).into_iter());
-    let row = |(feature, details): (&Feature, FeatureTest)| {
+    let row = |(feature, mut details): (&Feature, FeatureTest)| {
+        let blur = feature.blur();
+        for group in &mut details.groups {
+            group.quartiles = group.quartiles.map(|quartiles| quartiles.map(blur));
+        }
         let p_value = p_value(&details);
         let [bonferroni, holm, bh] = corrected
             .each_mut()

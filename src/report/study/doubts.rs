@@ -56,7 +56,7 @@ pub fn question(topic: &Topic) -> [String; 2] {
                 (None, _) => "Which of each patient’s rows should be used?".into(),
             },
             format!(
-                "Patients ({}) have up to {most} rows, and each can count only once.{}",
+                "Patients ({}) have up to {most} rows to choose from, and only one, or their mean, can count.{}",
                 key(patient),
                 if *is_timed {
                     " In a trial, the first visit usually comes before any treatment."
@@ -95,6 +95,9 @@ pub fn answer(topic: &Topic, answer: &Answer) -> String {
                 names(&key.within)
             )
         }
+        (_, Answer::Patient(key)) if key.is_stem && key.within.is_empty() => {
+            "Yes, the same patient, or one family that should count once".into()
+        }
         (_, Answer::Patient(key)) if key.within.is_empty() => "Yes, the same patient".into(),
         (_, Answer::Patient(key)) => format!(
             "Only within each {}: the numbers start again",
@@ -103,7 +106,7 @@ pub fn answer(topic: &Topic, answer: &Answer) -> String {
         (Topic::Visit { .. }, Answer::EveryRow) => "All: they are different patients".into(),
         (_, Answer::EveryRow) => "No, they are different patients".into(),
         (_, Answer::Family(_)) => "They are one family or cluster: use one member of each".into(),
-        (Topic::Site { .. }, Answer::Strata(_)) => "Yes, compare within its levels".into(),
+        (Topic::Site { .. }, Answer::Strata(_)) => "Yes, adjust for it".into(),
         (_, Answer::Strata(_)) => "They are matched: compare within each set".into(),
         (_, Answer::Feature(_)) => "No, it is a feature".into(),
         (Topic::Sets { .. }, Answer::LeaveOut(_)) => {

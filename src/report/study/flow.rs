@@ -36,7 +36,7 @@ impl fmt::Display for Step {
                         )
                     }
                 };
-                format!("everyone in their stratum has the same group or outcome{among}")
+                format!("they have nobody to be compared with: their whole stratum has the same group or outcome{among}")
             }
         })
     }
@@ -63,7 +63,7 @@ fn size(rows: usize, patients: usize) -> String {
 }
 
 /// Whether patients were lost whom the user did not choose to leave out.
-pub(super) fn is_unasked(loss: &Loss) -> bool {
+pub fn is_unasked(loss: &Loss) -> bool {
     let is_chosen = matches!(
         loss.step,
         Step::Restricted(_) | Step::OtherLevel(_) | Step::Relatives(_) | Step::Unmatched

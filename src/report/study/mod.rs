@@ -7,10 +7,10 @@ mod doubts;
 mod problems;
 
 pub use doubts::{answer, question};
-pub use flow::flow_table;
+pub use flow::{flow_table, is_unasked};
 
 use crate::phrases::{list, quoted};
-use crate::study::{Account, Filter, Key, Roles, Stated, Take};
+use crate::study::{Account, Cause, Filter, Key, Roles, Stated, Take};
 
 /// An account, sorted by where each sentence is shown.
 #[derive(Default)]
@@ -49,6 +49,18 @@ impl Sentences {
         }
         all.caveats
             .extend(account.excluded.iter().filter_map(notes::caveat_of));
+        let sparse = account
+            .excluded
+            .iter()
+            .filter(|own| own.cause == Cause::MostlyMissing);
+        let sparse = Vec::from_iter(sparse.map(|own| own.column.clone()));
+        if !sparse.is_empty() {
+            all.caveats.push(format!(
+                "Not analysed, being {}: {}.",
+                Cause::MostlyMissing,
+                names(&sparse)
+            ));
+        }
         all.methods.clone_from(&all.facts);
         all
     }

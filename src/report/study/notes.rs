@@ -204,13 +204,13 @@ fn unequal_missing(outcome: &str, shares: &[(String, f64)], features: &[String])
         "The share of missing cells differs with {}",
         quoted(outcome)
     );
+    if !features.is_empty() {
+        text += &format!(", most clearly in {}", names(features));
+    }
     if !shares.is_empty() {
         let share =
             |(class, share): &(String, f64)| format!("{:.1}% for {}", 100.0 * share, quoted(class));
         text += &format!(" ({})", some_of(shares.iter().map(share)));
-    }
-    if !features.is_empty() {
-        text += &format!(", most clearly in {}", names(features));
     }
     text + ". That is a finding of its own, and filling the cells may hide a real difference."
 }

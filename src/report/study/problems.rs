@@ -70,6 +70,11 @@ impl fmt::Display for Problem {
                  report would name them. Add a column that marks the rows to keep, and choose by that.",
                 quoted(column)
             ),
+            Self::NoStem(column) => format!(
+                "No two identifiers in {} share a stem, as P01_before and P01_after do. If they are \
+                 numbers such as 101.1, change the column's kind to text.",
+                quoted(column)
+            ),
             Self::NoVisits => "No patient was found to have several rows, so there are no visits to \
                 choose from or to average. Name the column that identifies the patients."
                 .into(),

@@ -91,22 +91,33 @@ pub(super) fn unequal_missingness(
             *total += f64::from(missing);
         }
         if p_value(&is_missing) * (incomplete.len() as f64) < LEVEL / 2.0 {
-            unequal.push(feature.name.clone());
+            unequal.push(*feature);
         }
     }
     let differs_overall = matches!(outcome, Outcome::Classes(codes)
         if kruskal_wallis(&totals, codes).is_some_and(|p| p < LEVEL / 2.0));
+    let described = if unequal.is_empty() {
+        features.iter().collect()
+    } else {
+        unequal.clone()
+    };
     let share = |(name, members): (&String, &Vec<usize>)| {
-        let missing: f64 = members.iter().map(|&subject| totals[subject]).sum();
+        let gaps = |feature: &&Feature| {
+            members
+                .iter()
+                .filter(|&&at| feature.observed[at].is_nan())
+                .count()
+        };
+        let missing: usize = described.iter().map(gaps).sum();
         (
             name.clone(),
-            missing / (members.len() * features.len()) as f64,
+            missing as f64 / (members.len() * described.len()) as f64,
         )
     };
     (differs_overall || !unequal.is_empty()).then(|| Note::UnequalMissing {
         outcome: labels.column.clone(),
         shares: labels.classes.iter().zip(&classes).map(share).collect(),
-        features: unequal,
+        features: unequal.iter().map(|feature| feature.name.clone()).collect(),
     })
 }
 

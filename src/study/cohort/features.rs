@@ -1,6 +1,6 @@
 //! A column's values for the subjects analysed.
 
-use super::privacy::Publicity;
+use super::privacy::{Publicity, could_be_issued};
 use super::selection::Selection;
 use crate::stats::univariate::Scale;
 use crate::study::ordering::{steps, times};
@@ -28,6 +28,14 @@ pub struct Feature {
 }
 
 impl Feature {
+    /// A quartile as it may be printed: to three digits, if it could name a patient.
+    pub fn blur(&self) -> fn(f64) -> f64 {
+        match could_be_issued(&self.observed) {
+            true => |value| format!("{value:.2e}").parse().unwrap_or(value),
+            false => |value| value,
+        }
+    }
+
     pub fn gaps(&self) -> usize {
         self.observed.len() - present(&self.observed).count()
     }
@@ -87,7 +95,11 @@ impl<'a> Gathered<'a> {
             mut values,
             form,
         } = self;
-        let is_two_valued = || column.kind == Kind::Number && few_distinct(&values, 2).is_some();
+        let is_two_valued = || {
+            column.kind == Kind::Number
+                && few_distinct(&values, 2).is_some()
+                && !could_be_issued(&values)
+        };
         let (labels, scale): (Vec<_>, fn(usize) -> Scale) = match &form {
             Form::Category(publicity) => (publicity.labels(), Scale::Nominal),
             Form::Steps(codes) => {

@@ -76,15 +76,16 @@ fn recoded(column: &Column, labels: &[&str]) -> Column {
 }
 
 /// Each level without its last part or without its first, whichever leaves more of them apart while
-/// joining some: `P01` from `P01_before`, `P01a` or `before_P01`.
+/// joining some: `P01` from `P01_before`, `P01a`, `P01V1` or `before_P01`.
 pub fn stems(column: &Column) -> Vec<&str> {
     fn without_last(level: &str) -> &str {
-        let lettered = level.trim_end_matches(char::is_alphabetic);
+        let is_digit = |c: char| c.is_ascii_digit();
+        // What comes before a last `a`, or `V1`.
+        let unnumbered = level.trim_end_matches(is_digit);
+        let unlettered = unnumbered.trim_end_matches(char::is_alphabetic);
         match level.rsplit_once(SEPARATORS) {
-            _ if lettered.len() < level.len()
-                && lettered.ends_with(|c: char| c.is_ascii_digit()) =>
-            {
-                lettered
+            _ if unlettered.len() < unnumbered.len() && unlettered.ends_with(is_digit) => {
+                unlettered
             }
             Some((stem, _)) => stem,
             None => level,

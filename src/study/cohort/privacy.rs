@@ -1,12 +1,15 @@
 //! Which labels may be printed. A column's name plays no part: a label that few of the patients
 //! share could name them.
 
+use crate::stats::summary::extremes;
 use crate::study::ordering::is_common_answer;
 use crate::study::sets::{grouped_in_order, typical_size};
-use crate::table::{Column, Kind, distinct};
+use crate::table::{Column, Kind, distinct, present};
 
 /// A label that so many patients share names none of them.
 const CROWD: usize = 5;
+/// In a column of common labels, rarer ones than this are withheld.
+const FEWEST_NAMED: usize = 3;
 
 /// The levels of a column among some patients.
 pub struct Publicity<'a> {
@@ -40,8 +43,15 @@ impl<'a> Publicity<'a> {
         let is_private = matches!(self.column.kind, Kind::Text | Kind::Date) || self.is_personal();
         let label = |&(value, patients): &(f64, usize)| {
             let label = self.column.label(value);
-            (!is_private && (patients > 1 || is_common_answer(&label))).then_some(label)
+            (!is_private && (patients >= FEWEST_NAMED || is_common_answer(&label))).then_some(label)
         };
         self.levels.iter().map(label).collect()
     }
+}
+
+/// Whether numbers are long, whole and of about one length, so that their median could be a patient's
+/// hospital number or date of birth.
+pub fn could_be_issued(values: &[f64]) -> bool {
+    let (low, high) = extremes(present(values));
+    low >= 1e4 && high < 100.0 * low && present(values).all(|value| value.fract() == 0.0)
 }

@@ -148,9 +148,9 @@ fn one_visit_each(rows: &mut Rows, roles: &Roles) -> Result<Vec<Vec<usize>>, Pro
         return Ok(rows.kept.iter().map(|&row| vec![row]).collect());
     };
     let mut series = rows.patients();
-    if let Some(name) = &roles.order {
-        let column = visit_column(rows.table, Some(key), name)?;
-        let times = times(&column).unwrap_or_else(|| column.values.clone());
+    if let Some(name) = &roles.order
+        && let Some(times) = times(&*visit_column(rows.table, Some(key), name)?)
+    {
         for own in &mut series {
             sort_by_number(own, |&row| times[row]);
         }

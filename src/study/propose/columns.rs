@@ -64,12 +64,15 @@ pub fn numbers_patients(name: &str, values: &[f64]) -> bool {
         ["no", "nr", "number", "code", "zip", "postcode", "phone"].contains(&word.as_str())
     });
     let digits = |number: f64| libm::log10(number).floor();
-    let is_issued = low >= 1e5
+    let is_issued = low >= 1e6
         && digits(low) == digits(high)
         && (low >= 1e8 || high > 3.0 * low)
         && are_long_codes(&numbers);
-    numbers.len() == present(values).count()
-        && (fills_range(&numbers) || is_issued || (is_named && low >= 1000.0))
+    let filled = present(values).count();
+    // Relatives can share a telephone.
+    (numbers.len() == filled && fills_range(&numbers))
+        || (numbers.len() * 5 >= filled * 4
+            && (is_issued || (is_named && low >= 1000.0 && high < 20.0 * low)))
 }
 
 /// Whether distinct whole `numbers`, in order, lie too far apart for any to recur by chance.

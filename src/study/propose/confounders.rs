@@ -58,12 +58,10 @@ pub(super) fn doubts(
     }
     let table = selection.rows.table;
     let mut columns = design_columns(table, column(table, &roles.outcome)?);
-    columns.retain(|column| {
-        !has_role(&column.name, roles)
-            && roles
-                .patient
-                .as_ref()
-                .is_none_or(|key| key.column != column.name)
+    let patient = roles.patient.as_ref().or(stated.patient.as_ref());
+    let patient = patient.map(|key| column(table, &key.column)).transpose()?;
+    columns.retain(|own| {
+        !has_role(&own.name, roles) && patient.is_none_or(|patient| patient.name != own.name)
     });
     let rows: Vec<usize> = selection.subjects.iter().map(|rows| rows[0]).collect();
     let scan = Scan {

@@ -48,14 +48,17 @@ pub struct Proposal {
 
 pub fn propose(table: &Table, aim: &Aim, stated: &Stated) -> Result<Proposal, Problem> {
     let mut roles = stated_roles(table, aim, stated)?;
-    let (mut doubts, mut visits) = (Vec::new(), None);
-    match patients::propose(table, stated, &mut roles)? {
-        Some(doubt) => {
-            doubts.push(doubt);
-            roles.take = Take::FIRST;
-        }
-        None => (visits, doubts) = visits::propose(table, aim, stated, &mut roles)?,
+    if let Some(doubt) = patients::propose(table, stated, &mut roles)? {
+        // Until the patients are known, no visit can be chosen and every row counts.
+        roles.visit.clear();
+        set_aside(table, stated, &role_columns(&roles, None), &mut roles)?;
+        return Ok(Proposal {
+            roles,
+            doubts: vec![doubt],
+            visits: None,
+        });
     }
+    let (visits, mut doubts) = visits::propose(table, aim, stated, &mut roles)?;
     let codes = match &roles.patient {
         Some(key) => patient_codes(table, key)?,
         None => (0..table.rows()).map(|row| row as f64).collect(),

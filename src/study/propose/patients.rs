@@ -9,7 +9,9 @@ use crate::study::cohort::rows::Rows;
 use crate::study::problem::column;
 use crate::study::sets::grouped;
 use crate::study::{Answer, Doubt, Key, Problem, Roles, Stated, Topic};
-use crate::table::{Column, Identifies, Kind, Table, distinct, few_distinct, has_word, identifies};
+use crate::table::{
+    Column, Identifies, Kind, Table, distinct, few_distinct, has_word, identifies, position_of,
+};
 
 /// Sets the patient, the identifier and the family.
 pub(super) fn propose(
@@ -40,7 +42,7 @@ pub(super) fn propose(
     let (candidate, is_named) = match named {
         Some(own) if own.sets.repeats() => (own, true),
         Some(own) if own.sets.rows() * 4 <= rows.len() * 3 => {
-            return Ok(unnamed_rows(&own, outcome, roles));
+            return Ok(unnamed_rows(&own, outcome));
         }
         named => {
             // If persons are named and none comes twice, only a stem can still hide a patient.
@@ -49,7 +51,11 @@ pub(super) fn propose(
             let names_visit = |column: &Column| {
                 column.kind == Kind::Text && roles.visit.iter().any(|own| own.column == column.name)
             };
-            let is_free = |column: &Column| !has_role(&column.name, roles) || names_visit(column);
+            let is_feature =
+                |column: &Column| position_of(stated.include.iter(), &column.name).is_some();
+            let is_free = |column: &Column| {
+                !is_feature(column) && (!has_role(&column.name, roles) || names_visit(column))
+            };
             let found = scan.find(has_persons, is_free).into_iter();
             let is_doubled = |own: &Recurrence| named.is_none() || own.sets.typical_size() > 1;
             match found
@@ -79,6 +85,7 @@ pub(super) fn propose(
         roles.patient.take_if(|_| !is_needed);
         return Ok(None);
     }
+    roles.patient = None;
     Ok(Some(Doubt {
         answers: answers(&scan, &candidate, outcome, is_named)?,
         topic: Topic::Patient {
@@ -106,8 +113,7 @@ fn named<'a>(scan: &Scan<'a>, roles: &Roles) -> Option<Recurrence<'a>> {
         let is_free = could_identify(column) && roles.family.as_ref() != Some(&column.name);
         let own = is_free.then(|| scan.recurrence(column, false))?;
         // "Patient: yes or no" and "study: 1, 2 or 3" identify nobody.
-        let fewest = if claim == Identifies::Person { 3 } else { 5 };
-        let is_credible = own.sets.len() >= fewest
+        let is_credible = own.sets.len() >= 3
             && (claim == Identifies::Person || own.sets.typical_size() <= 2 * own.sets.len());
         // A name is shared by chance too often to overrule a number.
         is_credible.then(|| {
@@ -148,6 +154,9 @@ fn follow(
         return Err(Problem::OutcomeTwice(key.column));
     }
     let sets = Sets::of(&patient_codes(scan.table, &key)?, scan.rows);
+    if key.is_stem && !sets.repeats() {
+        return Err(Problem::NoStem(key.column));
+    }
     let holds_persons = named.is_some_and(|own| {
         identifies(&own.column.name) == Some(Identifies::Person)
             && !own.sets.repeats()
@@ -164,19 +173,16 @@ fn follow(
     Ok(())
 }
 
-fn unnamed_rows(own: &Recurrence, outcome: &Column, roles: &mut Roles) -> Option<Doubt> {
+fn unnamed_rows(own: &Recurrence, outcome: &Column) -> Option<Doubt> {
     let is_unnamed =
         |&row: &usize| own.column.values[row].is_nan() && !outcome.values[row].is_nan();
     let rows = (0..outcome.values.len()).filter(is_unnamed).count();
-    (rows > 0).then(|| {
-        roles.patient = Some(own.key.clone());
-        Doubt {
-            topic: Topic::Unnamed {
-                column: own.key.column.clone(),
-                rows,
-            },
-            answers: vec![Answer::Patient(own.key.clone()), Answer::EveryRow],
-        }
+    (rows > 0).then(|| Doubt {
+        topic: Topic::Unnamed {
+            column: own.key.column.clone(),
+            rows,
+        },
+        answers: vec![Answer::Patient(own.key.clone()), Answer::EveryRow],
     })
 }
 

@@ -3,6 +3,7 @@
 use super::columns::{are_long_codes, could_identify};
 use super::evidence::Sets;
 use super::names::names_sites;
+use crate::stats::summary::extremes;
 use crate::study::Key;
 use crate::study::cohort::key::{patient_codes, stems};
 use crate::study::ordering::numbered;
@@ -111,6 +112,16 @@ impl Recurrence<'_> {
         self.column.levels.iter().zip(self.labels()).all(is_number)
     }
 
+    /// Whether the values were given out to tell people or sets apart, by their name or their numbers.
+    fn is_issued(&self) -> bool {
+        let is_serial = self.column.kind != Kind::Number
+            && self.is_counted()
+            && self
+                .numbers()
+                .is_some_and(|numbers| numbers.len() * 3 > self.sets.len() * 2);
+        identifies(&self.column.name).is_some() || self.is_long() || is_serial
+    }
+
     /// Whether the values are codes, which recur for a reason, and not words or measurements.
     pub fn is_code(&self) -> bool {
         identifies(&self.column.name).is_some()
@@ -183,31 +194,28 @@ impl<'a> Scan<'a> {
         if sets.len() < FEWEST_SETS || !sets.repeats() || !is_filled {
             return false;
         }
-        let (typical, is_code, varying) = (
-            sets.typical_size(),
-            own.is_code(),
-            sets.varying(self.outcome),
-        );
-        let resembles = || !are_patients && typical > 1 && self.resembles(own);
+        let (typical, is_code) = (sets.typical_size(), own.is_code());
         let is_number = own.column.kind == Kind::Number && !is_code;
-        let is_orderly = !(0.1..=0.9).contains(&varying);
+        let resembles = || !are_patients && (typical > 1 || !is_number) && self.resembles(own);
+        let varying = sets.varying(self.outcome);
         if own.key.is_stem && (!is_code || (own.is_trailing_number() && varying > 0.5)) {
             // CASE_01 and CTRL_01 are two people, unless their rows say otherwise.
-            is_code && resembles()
+            return is_code && resembles();
         } else if typical > sets.len() || (names_sites(own.column) && !own.is_long()) {
             // Few large sets, and sites, matter here only if each has one outcome.
-            (!is_number || names_sites(own.column)) && self.shared_outcome(own) > BEYOND_CHANCE
-        } else if typical == 1 && !(is_number && own.is_list()) {
-            is_code && is_orderly && !are_patients
-        } else if !is_number
-            && typical <= 6
-            && typical * 2 <= sets.len()
-            && (is_code || is_orderly || sets.is_regular())
-        {
-            true
-        } else {
-            self.evidence(own, are_patients) > BEYOND_CHANCE || resembles()
+            return self.shared_outcome(own) > BEYOND_CHANCE;
         }
+        // A code needs less evidence than a measurement, but a diagnosis has a code too.
+        let is_plain = match typical {
+            1 => own.is_issued() && !are_patients && !(0.1..=0.9).contains(&varying),
+            _ if is_number || typical > 6 || typical * 2 > sets.len() => false,
+            _ => {
+                own.is_issued()
+                    || sets.is_regular()
+                    || self.evidence(own, are_patients) > BEYOND_CHANCE / 2.0
+            }
+        };
+        is_plain || self.evidence(own, are_patients) > BEYOND_CHANCE || resembles()
     }
 
     /// Minus the log of the chance that a measurement's ties, or a category, would make such sets.
@@ -227,16 +235,23 @@ impl<'a> Scan<'a> {
             .filter(|&errors| errors > 2.0)
             .fold(0.0, f64::max);
         // Neither of these is enough alone: a table can be balanced by design.
-        let is_even = sets.is_regular() && sets.typical_size() <= 4;
-        let by_shape = f64::from(is_even) * (0.9 * sets.len() as f64).min(7.0)
-            + f64::from(own.is_list()) * 5.0;
+        let by_sizes = match sets.typical_size() {
+            2 if sets.is_regular() => 8.0,
+            3 | 4 if sets.is_regular() => (0.9 * sets.len() as f64).min(7.0),
+            _ => 0.0,
+        };
+        let by_shape = by_sizes + f64::from(own.is_list()) * 5.0;
         by_outcome + division * division / 2.0 + by_shape.min(9.0)
     }
 
     /// The evidence that each set has one outcome. A marker that parts the groups gives such sets
     /// too, and so do a disease's subtypes.
     fn shared_outcome(&self, own: &Recurrence) -> f64 {
-        let is_numbering = own.is_code() || own.consecutive() > 0.9 || own.sets.is_regular();
+        // A measurement is rare at its ends.
+        let (fewest, most) = extremes(own.sets.all.iter().map(|rows| rows.len() as f64));
+        let is_flat = most <= 6.0 * fewest;
+        let is_numbering =
+            own.is_code() || own.sets.is_regular() || (is_flat && own.consecutive() > 0.9);
         let is_marker =
             own.column.kind == Kind::Number && !is_numbering && own.sets.is_smooth(self.outcome);
         match is_marker || !self.has_sets_of_each_outcome(&own.sets) {

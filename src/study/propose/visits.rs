@@ -59,7 +59,8 @@ pub(super) fn propose(
     let rest_of_stem = visit_column(table, Some(&key), &key.column)?;
     columns.extend(key.is_stem.then_some(&*rest_of_stem));
     let (timeline, conditions) = occasions(&every_visit, &columns);
-    let listed = |rows: &Rows, column| Occasion::of(column, rows);
+    let listed =
+        |rows: &Rows, column| Occasion::of(column, rows, can_pair && rows.most_change_class());
     let most = |series: &Sets, conditions: &[&Column]| {
         let cells = conditions
             .iter()
@@ -191,7 +192,7 @@ fn occasions<'a>(series: &Sets, columns: &[&'a Column]) -> (Option<&'a Column>, 
 }
 
 impl Occasion {
-    fn of(column: &Column, rows: &Rows) -> Self {
+    fn of(column: &Column, rows: &Rows, is_paired: bool) -> Self {
         let mut sets = grouped_in_order(&column.values, &rows.kept);
         if let Some(times) = times(column) {
             sort_by_number(&mut sets, |own| times[own[0]]);
@@ -202,7 +203,10 @@ impl Occasion {
         sets.truncate(MOST_LISTED);
         let level = |own: &Vec<usize>| Level {
             name: column.label(column.values[own[0]]),
-            count: grouped(&rows.patient, own).len(),
+            count: grouped(&rows.patient, own)
+                .iter()
+                .filter(|own| !is_paired || rows.changes_class(own))
+                .count(),
         };
         Self {
             column: column.name.clone(),

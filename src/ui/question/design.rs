@@ -100,8 +100,8 @@ fn key_options(model: &Model, patient: &Key) -> Html {
     });
     html! {
         <>
-            {tick("Only its stem names the patient", "As the P01 of P01_before.", patient.is_stem, on_stem)}
-            {picker("Its numbers start again in each", "They do not", String::new(), patient.within.first(), on_restart)}
+            {tick("Only its stem names the patient", "P01_before and P01_after are then both P01.", patient.is_stem, on_stem)}
+            {picker("Patient numbers start again in each", "No column", String::new(), patient.within.first(), on_restart)}
         </>
     }
 }

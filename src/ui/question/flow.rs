@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::phrases::{count, counted};
-use crate::report::study::Sentences;
+use crate::report::study::{Sentences, is_unasked};
 use crate::study::{Plan, StratumBalance, Tally};
 use crate::ui::controls::{Fold, cautions, list, quiet};
 use crate::ui::model::{use_answer, use_model};
@@ -30,7 +30,11 @@ pub fn Flow(FlowProps { view }: &FlowProps) -> Html {
         (
             format!("Left out because {}", loss.step),
             lost,
-            Some("loss"),
+            Some(if is_unasked(loss) {
+                "loss unasked"
+            } else {
+                "loss"
+            }),
         )
     });
     let end = |text: &str, tally: Option<Tally>| tally.map(|tally| (text.to_owned(), tally, None));

@@ -117,7 +117,7 @@ fn card(model: &Model, which: Which, view: Option<&PlanView>) -> Html {
             if has_column && !is_shown {
                 <div>
                     <button class="link" onclick={model.edit(move |form, _| form.which = which)}>
-                        {"Show the study for this question"}
+                        {"Switch to this question"}
                     </button>
                 </div>
             }

@@ -6,7 +6,7 @@ use super::picker::ColumnPicker;
 use crate::phrases::{count, counted};
 use crate::study::{GroupChoice, Level, OutcomeChoice, OutcomeKind, Plan};
 use crate::table::Kind;
-use crate::ui::controls::{NumberField, choice};
+use crate::ui::controls::{NumberField, choice, quiet};
 use crate::ui::form::Which;
 use crate::ui::model::Model;
 use crate::worker::message::{PlanView, Purpose};
@@ -103,7 +103,13 @@ fn two_groups(model: &Model, plan: &Plan) -> Html {
         });
         level_select(label, plan, &current[side], on_change)
     };
-    html! { <>{select("Cases", 0)}{select("Controls", 1)}</> }
+    html! {
+        <>
+            {select("Cases", 0)}
+            {select("Controls", 1)}
+            if current.contains(&None) { {quiet("Choose the two levels to compare.")} }
+        </>
+    }
 }
 
 fn outcome(model: &Model, PlanView { plan, kind, .. }: &PlanView) -> Html {

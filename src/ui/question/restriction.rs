@@ -41,7 +41,7 @@ pub fn Restrictions() -> Html {
             </div>
         }
     };
-    (0..=columns.len()).map(restriction).collect()
+    html! { <div class="stack">{ for (0..=columns.len()).map(restriction) }</div> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -80,6 +80,9 @@ fn Values(ValuesProps { column }: &ValuesProps) -> Html {
             <fieldset>
                 <legend>{format!("Keep only the rows where {column} is")}</legend>
                 <div class="values">{ for levels.iter().map(value) }</div>
+                if model.state.form.roles.only.iter().all(|own| own.column != *column) {
+                    {quiet("All rows are kept until you tick a value.")}
+                }
             </fieldset>
         },
     }
