@@ -4,10 +4,10 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::LEVEL;
-use super::matrix::{extend_basis, normalise, slices, stack};
+use super::matrix::{slices, stack};
 use crate::stats::design::Design;
 use crate::stats::distributions::f_tail;
-use crate::stats::linalg::dot;
+use crate::stats::linalg::{dot, extend_basis, normalise};
 use crate::stats::outcome::Outcome;
 use crate::stats::summary::mean;
 
@@ -47,7 +47,7 @@ impl Hypothesis {
 
     /// The dimensions in which a centred covariate can vary.
     pub fn dimensions(&self) -> usize {
-        self.design.subjects() - self.design.blocks().len()
+        self.design.dimensions()
     }
 
     pub fn residual_df(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use crate::stats::linalg::{axpy, dot, row_products};
+use crate::stats::linalg::{axpy, row_products};
 
 /// The matrix product, for few and short `weights` and long `rows`, summed in a fixed order.
 pub fn product(weights: ArrayView2<f64>, rows: ArrayView2<f64>) -> Array2<f64> {
@@ -57,26 +57,6 @@ pub fn column_squares(matrix: &Array2<f64>, weight: impl Fn(usize) -> f64) -> Ve
         }
     }
     sums
-}
-
-/// Scales to unit length, unless the length is zero, and returns the former length.
-pub fn normalise(vector: &mut [f64]) -> f64 {
-    let length = dot(vector, vector).sqrt();
-    if length > 0.0 {
-        vector.iter_mut().for_each(|value| *value /= length);
-    }
-    length
-}
-
-/// Adds what is new in `vector` to an orthonormal `basis`, if anything is (Gram and Schmidt).
-pub fn extend_basis(basis: &mut Vec<Vec<f64>>, mut vector: Vec<f64>) {
-    normalise(&mut vector);
-    for known in basis.iter() {
-        axpy(-dot(known, &vector), known, &mut vector);
-    }
-    if normalise(&mut vector) > 1e-7 {
-        basis.push(vector);
-    }
 }
 
 pub fn stack(rows: &[Vec<f64>], width: usize) -> Array2<f64> {

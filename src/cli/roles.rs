@@ -42,7 +42,10 @@ pub struct RoleArgs {
     /// Average each patient's first visits, as many as every patient has
     #[arg(long)]
     average: bool,
-    /// Confounders such as site, sex or age: patients are compared within their strata
+    /// Confounders, numbers or categories, to adjust for by a model
+    #[arg(long, value_name = "A,B")]
+    adjust: Vec<String>,
+    /// Compare only within exact sets, such as sites or matched sets; a measurement is adjusted for
     #[arg(long, value_name = "A,B")]
     strata: Vec<String>,
 }
@@ -60,6 +63,7 @@ impl RoleArgs {
             family: self.family.clone(),
             take: self.average.then_some(Take::Average),
             strata: columns(&self.strata, table),
+            adjust: columns(&self.adjust, table),
             ignore: columns(&self.ignore, table),
             include: columns(&self.include, table),
             ..Stated::default()

@@ -49,7 +49,11 @@ pub fn document_with(record: &Record, patients: Option<&Patients>, methods: Meth
         Findings::Rank(ranking) => ranking.design,
     };
     if design == DesignKind::Stratified {
-        let names: Vec<_> = roles.strata.iter().map(|own| quoted(&own.column)).collect();
+        let names: Vec<_> = roles
+            .confounders
+            .iter()
+            .map(|own| quoted(&own.column))
+            .collect();
         let headline = &mut document.verdict.headline;
         let sentence = headline.trim_end_matches('.');
         *headline = format!("{sentence}, adjusted for {}.", some_of(names));

@@ -168,6 +168,6 @@ fn essence(Record { roles, results, .. }: &Record) -> impl PartialEq {
             roles.is_paired,
             &roles.family,
         ),
-        (&roles.only, &roles.visit, roles.take, &roles.strata),
+        (&roles.only, &roles.visit, roles.take, &roles.confounders),
     )
 }

@@ -12,8 +12,8 @@ use crate::phrases::{count, quoted};
 use crate::report::{Methods, caveats};
 use crate::stats::design::DesignKind;
 use crate::study::{
-    Account, Cause, Filter, Key, Note, OutcomeCoding, Roles, SetAside, Stated, Stratifier,
-    StratumBalance, Take,
+    Account, Cause, ConfounderRole, Control, Filter, Key, Note, OutcomeCoding, Roles, SetAside,
+    Stated, StratumBalance, Take,
 };
 use crate::table::position_of;
 
@@ -225,12 +225,18 @@ impl OldAccount {
         let is_identifier = |old: &&OldExclusion| {
             ["an identifier", "identifies the patient"].contains(&&old.reason[..])
         };
-        let stratifier = |old: &OldExclusion| Stratifier {
-            is_banded: self
-                .balance
+        let is_banded = |name: &String| {
+            self.balance
                 .iter()
-                .any(|own| own.stratum.contains(&format!("{}: band ", old.column))),
+                .any(|own| own.stratum.contains(&format!("{name}: band ")))
+        };
+        let confounder = |old: &OldExclusion| ConfounderRole {
             column: old.column.clone(),
+            control: if is_banded(&old.column) {
+                Control::Spline
+            } else {
+                Control::Strata
+            },
         };
         let strata: Vec<String> = stated.strata.iter().map(|name| self.spelt(name)).collect();
         Roles {
@@ -248,11 +254,11 @@ impl OldAccount {
                 .collect(),
             order: self.named(" was used, in the order of ", "."),
             take: stated.take.unwrap_or(Take::FIRST),
-            strata: self
+            confounders: self
                 .excluded
                 .iter()
                 .filter(|old| strata.contains(&old.column))
-                .map(stratifier)
+                .map(confounder)
                 .collect(),
             set_aside: self.set_aside(),
             restored: stated

@@ -6,12 +6,15 @@ use std::collections::BTreeMap;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use super::adjustment::{Adjustment, centre_within};
 use super::random::{shuffle, stream};
+use super::ranks::NormalScores;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DesignKind {
     Independent,
+    /// The blocks are exact strata, or subjects whom a model of the confounders finds alike.
     Stratified,
     /// Each block is one patient, with one row in each group.
     Paired,
@@ -22,6 +25,7 @@ pub enum DesignKind {
 pub struct Design {
     kind: DesignKind,
     blocks: Vec<Vec<usize>>,
+    adjustment: Option<Adjustment>,
 }
 
 impl Design {
@@ -29,12 +33,23 @@ impl Design {
         Self {
             kind: DesignKind::Independent,
             blocks: vec![(0..subjects).collect()],
+            adjustment: None,
         }
     }
 
     /// `strata` holds each subject's stratum.
     pub fn stratified(strata: &[usize]) -> Self {
         Self::blocked(DesignKind::Stratified, strata)
+    }
+
+    /// Adjusts for the `terms` of a model within the `strata`. `scores` are the outcome's.
+    pub fn adjusted(strata: &[usize], terms: &[Vec<f64>], scores: &[Vec<f64>]) -> Self {
+        let adjustment = Adjustment::new(Self::stratified(strata).blocks, terms, scores);
+        Self {
+            kind: DesignKind::Stratified,
+            blocks: adjustment.blocks(),
+            adjustment: Some(adjustment),
+        }
     }
 
     /// `patients` holds each row's patient. Every patient must have exactly two rows.
@@ -50,6 +65,7 @@ impl Design {
         Self {
             kind,
             blocks: blocks.into_values().collect(),
+            adjustment: None,
         }
     }
 
@@ -62,6 +78,39 @@ impl Design {
         &self.blocks
     }
 
+    pub fn adjustment(&self) -> Option<&Adjustment> {
+        self.adjustment.as_ref()
+    }
+
+    /// The [`Self::blocks`], before a model cuts them further. They owe nothing to the outcome.
+    pub fn strata(&self) -> &[Vec<usize>] {
+        self.adjustment
+            .as_ref()
+            .map_or(&self.blocks, |own| &own.strata)
+    }
+
+    /// The model's terms: orthonormal, and centred within the strata.
+    pub fn basis(&self) -> &[Vec<f64>] {
+        self.adjustment.as_ref().map_or(&[], |own| &own.basis)
+    }
+
+    /// The dimensions in which a feature can vary, once the strata and the model are removed.
+    pub fn dimensions(&self) -> usize {
+        (self.subjects() - self.strata().len()).saturating_sub(self.basis().len())
+    }
+
+    /// Each subject's share of the [`Self::dimensions`]: one less their leverage.
+    pub fn freedoms(&self) -> Vec<f64> {
+        let mut freedoms = vec![0.0; self.subjects()];
+        for stratum in self.strata() {
+            for &i in stratum {
+                let leverage: f64 = self.basis().iter().map(|term| term[i] * term[i]).sum();
+                freedoms[i] = 1.0 - 1.0 / stratum.len() as f64 - leverage;
+            }
+        }
+        freedoms
+    }
+
     pub fn subjects(&self) -> usize {
         self.blocks.iter().map(Vec::len).sum()
     }
@@ -69,18 +118,22 @@ impl Design {
     /// The design of the `kept` subjects, numbered in that order. Keep pairs whole.
     pub fn subset(&self, kept: &[usize]) -> Self {
         let mut block_of = vec![0; self.subjects()];
-        for (block, members) in self.blocks.iter().enumerate() {
+        for (block, members) in self.strata().iter().enumerate() {
             members
                 .iter()
                 .for_each(|&subject| block_of[subject] = block);
         }
-        Self::blocked(
-            self.kind,
-            &kept
+        let block_of: Vec<usize> = kept.iter().map(|&subject| block_of[subject]).collect();
+        let narrow = |vectors: &[Vec<f64>]| -> Vec<Vec<f64>> {
+            vectors
                 .iter()
-                .map(|&subject| block_of[subject])
-                .collect::<Vec<_>>(),
-        )
+                .map(|own| kept.iter().map(|&subject| own[subject]).collect())
+                .collect()
+        };
+        match &self.adjustment {
+            Some(own) => Self::adjusted(&block_of, &narrow(&own.basis), &narrow(&own.scores)),
+            None => Self::blocked(self.kind, &block_of),
+        }
     }
 
     /// Label set number `set`: the outcome as observed for 0, else shuffled within each block.
@@ -88,6 +141,10 @@ impl Design {
         let mut labels = outcome.to_vec();
         if set > 0 {
             let mut rng = stream(seed, "labels", set as u64);
+            if let Some(adjustment) = &self.adjustment {
+                let donors = adjustment.donors(&self.blocks, &mut rng);
+                return donors.into_iter().map(|donor| outcome[donor]).collect();
+            }
             for block in &self.blocks {
                 let mut donors = block.clone();
                 shuffle(&mut rng, &mut donors);
@@ -99,26 +156,30 @@ impl Design {
         labels
     }
 
-    /// Subtracts each stratum's or patient's own mean. Independent subjects are left as they are.
+    /// Subtracts each stratum's or patient's own mean, and what the model explains. Independent
+    /// subjects are left as they are.
     pub fn centre(&self, values: &mut [f64]) {
-        if self.kind == DesignKind::Independent {
-            return;
-        }
-        for block in &self.blocks {
-            // Measured from the first value, a constant block centres to exact zeros.
-            let origin = values[block[0]];
-            let mean = block.iter().map(|&i| values[i] - origin).sum::<f64>() / block.len() as f64;
-            block
-                .iter()
-                .for_each(|&i| values[i] = values[i] - origin - mean);
+        match &self.adjustment {
+            Some(adjustment) => adjustment.remove_from(values),
+            None if self.kind == DesignKind::Independent => {}
+            None => centre_within(&self.blocks, values),
         }
     }
 
-    /// [`Self::centre`] on every feature.
+    /// [`Self::centre`] on every feature. A model is fitted to normal scores, which a skewed
+    /// feature's few large values cannot sway.
     pub fn centred(&self, matrix: &Array2<f64>) -> Array2<f64> {
         let mut centred = matrix.as_standard_layout().into_owned();
+        let scores = self
+            .adjustment
+            .as_ref()
+            .map(|_| NormalScores::new(matrix.ncols()));
         for mut feature in centred.rows_mut() {
-            self.centre(feature.as_slice_mut().expect("standard layout"));
+            let values = feature.as_slice_mut().expect("standard layout");
+            if let Some(scores) = &scores {
+                values.copy_from_slice(&scores.of(values));
+            }
+            self.centre(values);
         }
         centred
     }

@@ -37,6 +37,26 @@ pub fn axpy(factor: f64, x: &[f64], y: &mut [f64]) {
     }
 }
 
+/// Scales to unit length, unless the length is zero, and returns the former length.
+pub fn normalise(vector: &mut [f64]) -> f64 {
+    let length = dot(vector, vector).sqrt();
+    if length > 0.0 {
+        vector.iter_mut().for_each(|value| *value /= length);
+    }
+    length
+}
+
+/// Adds what is new in `vector` to an orthonormal `basis`, if anything is (Gram and Schmidt).
+pub fn extend_basis(basis: &mut Vec<Vec<f64>>, mut vector: Vec<f64>) {
+    normalise(&mut vector);
+    for known in basis.iter() {
+        axpy(-dot(known, &vector), known, &mut vector);
+    }
+    if normalise(&mut vector) > 1e-7 {
+        basis.push(vector);
+    }
+}
+
 /// A·Bᵀ: entry (i, j) is the product of row i of `a` and row j of `b`. An entry depends on its two
 /// rows alone, so A·Aᵀ is exactly symmetric. It may differ from [`dot`] in the last digits.
 pub fn row_products(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Array2<f64> {

@@ -3,6 +3,7 @@
 //! Values must be finite unless a function says otherwise. A test returns `None` where it is
 //! undefined, as on constant values or an empty group.
 
+pub mod adjustment;
 pub mod contingency;
 pub mod corrections;
 pub mod design;

@@ -97,6 +97,7 @@ pub enum Cause {
     Patient,
     Family,
     Stratum,
+    Confounder,
     Restriction,
     Visit,
     Empty,
@@ -158,6 +159,11 @@ pub enum Note {
     Strata {
         columns: Vec<String>,
         count: usize,
+    },
+    /// `knots` are those of each number's spline; `None` if there is no curve.
+    Modelled {
+        columns: Vec<String>,
+        knots: Option<usize>,
     },
     /// `further` counts the columns and cells past those in `stated`.
     Limits {

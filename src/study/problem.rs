@@ -50,6 +50,12 @@ pub enum Problem {
     UnorderedDates(String),
     /// Within each stratum of these columns, everyone has one outcome.
     Inseparable(Vec<String>),
+    /// The model of these columns tells the outcome almost entirely.
+    NoOverlap(Vec<String>),
+    TooManyConfounders {
+        columns: Vec<String>,
+        patients: usize,
+    },
     SmallGroup(Level, Vec<Loss>),
     FewPatients(usize, Vec<Loss>),
     ConstantOutcome,

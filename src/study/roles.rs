@@ -22,7 +22,7 @@ pub struct Roles {
     /// The column that puts a patient's rows in order; `None` for the file's order.
     pub order: Option<String>,
     pub take: Take,
-    pub strata: Vec<Stratifier>,
+    pub confounders: Vec<ConfounderRole>,
     /// Any other column is a feature, if the patients analysed allow it.
     pub set_aside: Vec<SetAside>,
     /// Features that the user insists on, each with what was said against it.
@@ -43,10 +43,21 @@ pub enum OutcomeCoding {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stratifier {
+pub struct ConfounderRole {
     pub column: String,
-    /// A measurement is cut into bands; a code is kept as it is.
-    pub is_banded: bool,
+    pub control: Control,
+}
+
+/// How a confounder is allowed for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Control {
+    /// Patients are compared within its levels.
+    Strata,
+    /// The model has an indicator for each level.
+    Indicators,
+    /// The model has a curve.
+    Spline,
 }
 
 impl Roles {
@@ -63,7 +74,7 @@ impl Roles {
             visit: Vec::new(),
             order: None,
             take: Take::FIRST,
-            strata: Vec::new(),
+            confounders: Vec::new(),
             set_aside: Vec::new(),
             restored: Vec::new(),
             scales: Vec::new(),

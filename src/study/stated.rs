@@ -63,8 +63,10 @@ pub struct Stated {
     pub visit: Vec<Filter>,
     /// What to use of the rows that a patient then still has.
     pub take: Option<Take>,
-    /// Confounders. Measurements are banded, and several columns are crossed.
+    /// Confounders whose crossed levels are compared within. A measurement is adjusted for instead.
     pub strata: Vec<String>,
+    /// Confounders that a model adjusts for, so that nobody is left out for lack of a match.
+    pub adjust: Vec<String>,
     /// If given, no other column is a feature.
     pub features: Option<Vec<String>>,
     /// Columns to leave out.

@@ -15,12 +15,12 @@ pub struct MaxT {
 }
 
 impl MaxT {
-    /// Features are ranked as [`super::auc`] ranks scores: within strata, but across pairs.
+    /// Features are ranked within strata, but across pairs.
     /// `is_case` gives only the groups' sizes.
     pub fn new(centred: &Array2<f64>, design: &Design, is_case: &[bool]) -> Self {
         let pooled = Design::independent(design.subjects());
         let blocks = if design.kind() == DesignKind::Stratified {
-            design.blocks()
+            design.strata()
         } else {
             pooled.blocks()
         };

@@ -154,7 +154,10 @@ impl Form {
             &mut roles.only.iter().chain(&roles.visit).map(|own| &own.column),
         );
         add("only the features", &mut roles.features.iter().flatten());
-        add("adjusted for", &mut roles.strata.iter());
+        add(
+            "adjusted for",
+            &mut roles.strata.iter().chain(&roles.adjust),
+        );
         add("leaving out", &mut roles.ignore.iter());
         add("restoring", &mut roles.include.iter());
         add(

@@ -111,7 +111,7 @@ impl PlanViews {
             names.extend(roles.naming_column().into_iter().chain([&roles.outcome]));
             names.extend(roles.only.iter().chain(&roles.visit).map(|own| &own.column));
             names.extend(roles.order.iter().chain(&roles.family));
-            names.extend(roles.strata.iter().map(|own| &own.column));
+            names.extend(roles.confounders.iter().map(|own| &own.column));
         }
         let with_role = names.iter().filter_map(|name| self.table.position(name));
         let mut columns = Vec::new();

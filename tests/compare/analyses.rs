@@ -142,6 +142,37 @@ fn a_change_within_patients_is_found_under_large_differences_between_them() {
 }
 
 #[test]
+fn several_measured_confounders_leave_no_difference() {
+    let differs = |seed: &u32| {
+        let rng = &mut stream(*seed, "three confounders", 0);
+        let size = Size {
+            cases: 40,
+            controls: 60,
+            ..SMALL
+        };
+        let mut cohort = cohort(rng, size, 0.3, Difference::None);
+        let mut labels = Vec::new();
+        for name in ["age", "bmi", "sbp"] {
+            let draw = |&case: &bool| cohortdiff::stats::random::normal(rng) + f64::from(case);
+            let values: Vec<f64> = cohort.is_case.iter().map(draw).collect();
+            cohort
+                .matrix
+                .indexed_iter_mut()
+                .for_each(|((_, at), own)| *own += 0.5 * values[at]);
+            labels.push((name, values.iter().map(f64::to_string).collect()));
+        }
+        let mut asked = request(Settings {
+            permutations: 19,
+            ..quick()
+        });
+        asked.roles.strata = labels.iter().map(|(name, _)| name.to_string()).collect();
+        compare(&csv_of(&cohort, labels), &asked).groups_differ()
+    };
+    // Of 30 tables, more than 5 would differ once in 300 times.
+    assert!((0..30).filter(differs).count() <= 5);
+}
+
+#[test]
 fn strata_remove_a_difference_that_is_the_sites_alone() {
     let mut cohort = cohort(
         &mut stream(1, "sites", 0),

@@ -15,14 +15,15 @@ const LONG_BY_0_1: &str = include_str!("../fixtures/saved/format-1-long-0.1.0.js
 const LONG_BY_0_2: &str = include_str!("../fixtures/saved/format-1-long-0.2.0.json");
 const VISITS_TABLE: &str = include_str!("../fixtures/saved/visits.csv");
 /// What 0.2.0 guessed in these is asked now.
-const GUESSED_BY_0_2: [&str; 3] = [
+const GUESSED_BY_0_2: [&str; 2] = [
     include_str!("../fixtures/saved/format-1-visits.json"),
     include_str!("../fixtures/saved/format-1-pairs.json"),
-    include_str!("../fixtures/saved/format-1-average.json"),
 ];
-const FORMAT_2: [&str; 2] = [
+const BANDED_BY_0_2: &str = include_str!("../fixtures/saved/format-1-average.json");
+const FORMAT_2: [&str; 3] = [
     include_str!("../fixtures/saved/format-2-compare.json"),
     include_str!("../fixtures/saved/format-2-rank.json"),
+    include_str!("../fixtures/saved/format-2-adjusted.json"),
 ];
 const FORMAT_1: [&str; 3] = [
     include_str!("../fixtures/saved/format-1-compare.json"),
@@ -57,10 +58,11 @@ fn repeat(saved: &str, table: &str) -> Agreement {
 
 #[test]
 fn format_1_opens_whole() {
-    for text in FORMAT_1
-        .into_iter()
-        .chain(GUESSED_BY_0_2)
-        .chain([LONG_BY_0_1, LONG_BY_0_2])
+    for text in
+        FORMAT_1
+            .into_iter()
+            .chain(GUESSED_BY_0_2)
+            .chain([LONG_BY_0_1, LONG_BY_0_2, BANDED_BY_0_2])
     {
         let saved = Saved::open(text.as_bytes()).unwrap();
         let now: Value = serde_json::from_str(&saved.to_json()).unwrap();
@@ -127,6 +129,14 @@ fn an_older_versions_result_keeps_its_own_methods() {
     assert!(report.contains("247 draws, with features cut into at most 256 ranked levels"));
     let agreement = repeat(LONG_BY_0_1, LONG_TABLE);
     assert!(agreement.same_data && agreement.message.contains("saved by version 0.1.0"));
+
+    let report = html::render(&Saved::open(BANDED_BY_0_2.as_bytes()).unwrap().document());
+    assert!(report.contains("Age: band 2 of 2") && !report.contains("Metropolis"));
+    assert!(
+        repeat(BANDED_BY_0_2, VISITS_TABLE)
+            .message
+            .contains("saved by version 0.2.0")
+    );
 }
 
 #[test]

@@ -112,3 +112,14 @@ test("rows can be restricted", async (t) => {
   await app.pick("Restrict the rows by", "Nothing");
   await app.button("60 patients: Analysed").waitFor();
 });
+
+test("a measured confounder is modelled, and shows crude and adjusted effects", async (t) => {
+  const [app, table, saved] = [await open(t), cohortFile("adjusted.csv"), `${folder}/adjusted.json`];
+  await app.load(table);
+  await app.pick("Adjust for a confounder", "f8");
+  await app.field("Keep patients who have no match").check();
+  assert.match(await app.compare("group"), /adjusted for “f8”/);
+  await app.results.getByRole("columnheader", { name: "Crude effect" }).waitFor();
+  commandLine("compare", table, "--group", "group", "--adjust", "f8", "--save", saved);
+  assert.equal((await app.download("Save the analysis")).text, readFileSync(saved, "utf8"));
+});

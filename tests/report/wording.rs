@@ -4,7 +4,7 @@ use cohortdiff::report::document::{Block, DataTable};
 use cohortdiff::report::{csv, document_of};
 use cohortdiff::saved::Saved;
 use cohortdiff::stats::univariate::{Direction, Effect, Measure};
-use cohortdiff::study::Stratifier;
+use cohortdiff::study::{ConfounderRole, Control};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -87,9 +87,9 @@ fn the_verdict_says_which_selected_features_differ_alone() {
 #[test]
 fn an_adjusted_headline_names_the_confounders() {
     let mut adjusted = record(include_str!("../fixtures/saved/format-1-strata.json"));
-    adjusted.roles.strata.push(Stratifier {
+    adjusted.roles.confounders.push(ConfounderRole {
         column: "Age".into(),
-        is_banded: true,
+        control: Control::Spline,
     });
     let headline = |record| document_of(record, None).verdict.headline;
     assert!(headline(&adjusted).ends_with(", adjusted for “Site” and “Age”."));

@@ -1,5 +1,6 @@
 //! The classical statistics against R, and against brute force on random data.
 
+mod adjustment;
 mod against_r;
 mod properties;
 

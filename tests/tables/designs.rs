@@ -295,19 +295,76 @@ fn strata_without_both_groups_are_left_out_and_the_balance_shown() {
     );
 }
 
+fn adjusted(table: &Table, names: &[&str]) -> Result<Study, String> {
+    let adjust = names.iter().map(|&name| name.into()).collect();
+    compare(
+        table,
+        &Stated {
+            adjust,
+            ..Stated::default()
+        },
+    )
+}
+
 #[test]
-fn a_numeric_confounder_is_cut_into_bands_of_twelve() {
-    let table = study("group,age,sex", 120, |row| {
-        format!("{},{row}.5,{}", group(row % 3 == 0), ["F", "M"][row % 2])
+fn numbers_are_modelled_and_nobody_lacks_a_match() {
+    let table = study("group,age,ward", 120, |row| {
+        let ward = if row % 3 == 0 && row < 30 {
+            "C"
+        } else {
+            ["A", "B"][row % 2]
+        };
+        format!("{},{row}.5,{ward}", group(row % 3 == 0))
     });
-    let bands = stratified(&table, &["age"]).unwrap().design;
+    let by_model = adjusted(&table, &["age", "ward"]).unwrap();
     assert_eq!(
-        bands.blocks(),
-        Vec::from_iter((0..10).map(|band| Vec::from_iter(band * 12..band * 12 + 12)))
+        (by_model.matrix.ncols(), by_model.design.basis().len()),
+        (120, 5)
     );
-    let crossed = stratified(&table, &["age", "sex"]).unwrap().design;
-    assert_eq!(crossed.blocks().len(), 10);
-    assert_eq!(crossed.blocks()[0], Vec::from_iter((0..24).step_by(2)));
+    assert_has(&facts(&by_model), "A model adjusted for “age” and “ward”");
+    let within = stratified(&table, &["age", "ward"]).unwrap().design;
+    assert_eq!(
+        (
+            within.subjects(),
+            within.strata().len(),
+            within.basis().len()
+        ),
+        (110, 2, 3)
+    );
+}
+
+#[test]
+fn confounders_that_leave_nothing_to_compare_give_no_verdict() {
+    let apart = study("group,age,arm", 60, |row| {
+        format!(
+            "{},{}.5,{}",
+            group(row < 30),
+            row + row / 30 * 20,
+            ["A", "B"][row / 30]
+        )
+    });
+    for name in ["age", "arm"] {
+        assert_has(
+            &adjusted(&apart, &[name]).unwrap_err(),
+            &format!("hardly overlap on “{name}”"),
+        );
+    }
+    let few = study("group,a,b,c", 12, |row| {
+        format!(
+            "{},{row}.5,{}.5,{}.5",
+            group(row % 2 == 0),
+            row * 5 % 12,
+            row * row
+        )
+    });
+    assert_has(
+        &adjusted(&few, &["a", "b", "c"]).unwrap_err(),
+        "12 patients are too few",
+    );
+    assert_has(
+        &adjusted(&few, &["group"]).unwrap_err(),
+        "cannot also be a confounder",
+    );
 }
 
 #[test]
@@ -316,13 +373,13 @@ fn a_confounder_is_a_code_or_a_measurement_whatever_its_name() {
         let table = study(&format!("group,{name}"), 112, |row| {
             format!("{},{}", group(row % 2 == 0), cell(row))
         });
-        stratified(&table, &[name]).unwrap().design.blocks().len()
+        stratified(&table, &[name]).unwrap().design.strata().len()
     };
     assert_eq!(strata("v", |row| 1 + row / 8), 14);
     assert_eq!(strata("v", |row| 500 + row / 4 * 3), 28);
     assert_eq!(
         strata("Age at hospital admission", |row| 30 + row * row % 53),
-        9
+        1
     );
 }
 

@@ -163,6 +163,7 @@ fn messy_tables_give_a_sound_study_or_an_error() {
             include: Vec::from_iter(maybe()),
             patient: maybe().map(Key::of),
             strata: maybe().into_iter().chain(maybe()).collect(),
+            adjust: Vec::from_iter(maybe()),
             family: maybe().and(maybe()),
             ..Stated::default()
         };

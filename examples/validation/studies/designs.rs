@@ -33,7 +33,7 @@ struct Sample {
 type Trap = fn(&mut Rng, Difference) -> Sample;
 
 pub fn run(tables: usize) {
-    let traps: [(&str, Trap); 7] = [
+    let traps: [(&str, Trap); 6] = [
         (
             "Cells missing in 40% of cases and 5% of controls",
             missing_cells,
@@ -48,7 +48,6 @@ pub fn run(tables: usize) {
             "Site shifts every feature by 1 SD, as strata",
             |rng, difference| sites(rng, difference, true),
         ),
-        ("Age 1 SD apart, as strata", age),
         ("30 pairs", pairs),
         (
             "The site tables without a site effect or strata",
@@ -69,7 +68,7 @@ pub fn run(tables: usize) {
     ];
     for (title, difference, tables, traps) in [
         ("Power", shift, tables / 8, &traps[..]),
-        ("False positives", Difference::None, tables, &traps[..6]),
+        ("False positives", Difference::None, tables, &traps[..5]),
     ] {
         header(
             &format!("{title} with each design, % of {tables} tables"),
@@ -115,7 +114,7 @@ fn significant(
         &ReadOptions::default(),
     )
     .unwrap();
-    let prepared = prepare_comparison(&table, "group", &roles, seed);
+    let prepared = prepare_comparison(&table, "group", &roles, seed).unwrap();
     assert_eq!(
         prepared.features.len(),
         SIZE.features,
@@ -151,7 +150,7 @@ fn significant(
 }
 
 /// Stops as soon as the remaining permutations could not make the test significant.
-fn is_significant(statistics: &Shared<Statistics>, test: Test) -> bool {
+pub fn is_significant(statistics: &Shared<Statistics>, test: Test) -> bool {
     let mut draws = Draws::default();
     (0..=PERMUTATIONS).all(|set| {
         block_on(draws.extend(
@@ -280,25 +279,5 @@ fn sites(rng: &mut Rng, difference: Difference, site_matters: bool) -> Sample {
             .push(("site", group_names(&second, ["Lyon", "Paris"])));
         sample.roles.strata = vec!["site".into()];
     }
-    sample
-}
-
-/// Every feature rises by half an SD with each SD of age.
-fn age(rng: &mut Rng, difference: Difference) -> Sample {
-    let mut sample = plain(rng, difference);
-    let mut ages = Vec::new();
-    for (mut subject, &case) in sample
-        .cohort
-        .matrix
-        .columns_mut()
-        .into_iter()
-        .zip(&sample.cohort.is_case)
-    {
-        let age = normal(rng) + f64::from(case);
-        subject += 0.5 * age;
-        ages.push(format!("{:.0}", 60.0 + 10.0 * age));
-    }
-    sample.labels.push(("age", ages));
-    sample.roles.strata = vec!["age".into()];
     sample
 }

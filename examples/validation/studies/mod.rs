@@ -1,6 +1,7 @@
 //! Chooses the studies, and holds what they share.
 
 mod bounds;
+mod confounders;
 mod designs;
 mod errors;
 mod interval;
@@ -14,7 +15,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 use cohortdiff::stats::random::{Rng, stream};
-use cohortdiff::study::{Aim, GroupChoice, Stated, Study, prepare, propose};
+use cohortdiff::study::{Aim, GroupChoice, Problem, Stated, Study, prepare, propose};
 use cohortdiff::table::Table;
 use rayon::prelude::*;
 
@@ -30,6 +31,8 @@ enum Experiment {
     Search,
     /// Missing cells, repeated visits, strata and pairs
     Designs,
+    /// Confounders, by a model and as strata, in both analyses
+    Confounders,
     /// Power with and without the savings on wide and long tables
     Bounds,
     /// False selections of a ranking, on noise and beside true ones
@@ -67,6 +70,7 @@ pub fn main() {
             Experiment::Interval => interval::run(tables(1000)),
             Experiment::Search => search::run(tables(40)),
             Experiment::Designs => designs::run(tables(2000)),
+            Experiment::Confounders => confounders::run(tables(600)),
             Experiment::Ranking => ranking::run(tables(2000)),
             Experiment::RankingPaper => ranking_paper::run(tables(100)),
             Experiment::Bounds => bounds::run(tables(400)),
@@ -113,12 +117,17 @@ fn percent(rate: f64) -> String {
 }
 
 /// The comparison of two groups, on a table that raises no doubt about its rows.
-fn prepare_comparison(table: &Table, column: &str, stated: &Stated, seed: u32) -> Study {
+fn prepare_comparison(
+    table: &Table,
+    column: &str,
+    stated: &Stated,
+    seed: u32,
+) -> Result<Study, Problem> {
     let aim = Aim::Compare(GroupChoice {
         column: column.into(),
         ..GroupChoice::default()
     });
-    let proposal = propose(table, &aim, stated).unwrap();
+    let proposal = propose(table, &aim, stated)?;
     assert_eq!(proposal.doubts, []);
-    prepare(table, &proposal.roles, seed).unwrap()
+    prepare(table, &proposal.roles, seed)
 }

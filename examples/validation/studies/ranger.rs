@@ -17,7 +17,7 @@ const TREES: usize = 500;
 
 pub fn run(file: &Path, group: &str) {
     let table = load(file, None, ReadOptions::default()).unwrap().table;
-    let prepared = prepare_comparison(&table, group, &Stated::default(), 0);
+    let prepared = prepare_comparison(&table, group, &Stated::default(), 0).unwrap();
     let is_case = &prepared.outcome.is_case().unwrap();
     let (ranked, target, bootstrap) = (
         Ranked::new(&prepared.matrix),

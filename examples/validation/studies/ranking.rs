@@ -67,7 +67,7 @@ pub fn screen(
     .unwrap()
 }
 
-fn selects_any(p_values: &[f64]) -> bool {
+pub fn selects_any(p_values: &[f64]) -> bool {
     benjamini_hochberg(p_values).iter().any(|&q| q <= LEVEL)
 }
 

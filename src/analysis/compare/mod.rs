@@ -161,6 +161,7 @@ fn outline(
             n: size(group == 0),
         }),
         design: study.design.kind(),
+        is_modelled: study.design.adjustment().is_some(),
         primary: settings.primary,
         smallest_possible_p: study.design.smallest_p_value(is_case),
         tsauc: None,

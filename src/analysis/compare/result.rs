@@ -16,6 +16,9 @@ pub struct Comparison {
     /// The cases, then the controls.
     pub groups: [Group; 2],
     pub design: DesignKind,
+    /// Whether a model of the confounders made the strata.
+    #[serde(default)]
+    pub is_modelled: bool,
     pub primary: Test,
     /// Set by the number of ways to relabel the subjects, however many permutations are drawn.
     pub smallest_possible_p: f64,

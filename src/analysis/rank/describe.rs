@@ -4,8 +4,8 @@ use ndarray::{Array2, Axis};
 
 use super::input::Input;
 use super::{Correlations, Covariate, Patients, Screening};
-use crate::armada::matrix::{normalise, pick, residuals, row, slices_mut, stack};
-use crate::stats::linalg::{cholesky_solve, row_products};
+use crate::armada::matrix::{pick, residuals, row, slices_mut, stack};
+use crate::stats::linalg::{cholesky_solve, normalise, row_products};
 use crate::stats::outcome::Outcome;
 use crate::stats::summary::mean;
 use crate::study::Study;

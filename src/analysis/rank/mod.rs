@@ -116,6 +116,7 @@ pub async fn run(
         classes,
         subjects: study.matrix.ncols(),
         design: study.design.kind(),
+        is_modelled: study.design.adjustment().is_some(),
         method: settings.clone(),
         covariates,
         clusters: screening

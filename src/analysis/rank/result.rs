@@ -17,6 +17,9 @@ pub struct Ranking {
     pub classes: Vec<Class>,
     pub subjects: usize,
     pub design: DesignKind,
+    /// Whether a model of the confounders made the strata.
+    #[serde(default)]
+    pub is_modelled: bool,
     pub method: Settings,
     /// Best first: by score, then by the strength of the evidence.
     pub covariates: Vec<Covariate>,

@@ -10,9 +10,9 @@ use super::famt::{LEAST_VARIANCE, Model, count};
 use crate::armada::axes::{Axes, COVARIATES_PER_FACTOR, MOST_FACTORS};
 use crate::armada::hypothesis::{Hypothesis, LabelSet};
 use crate::armada::matrix::{
-    column_squares, extend_basis, less, product, residuals, row, slices, stack, transposed,
+    column_squares, less, product, residuals, row, slices, stack, transposed,
 };
-use crate::stats::linalg::{cholesky_solve, row_products};
+use crate::stats::linalg::{cholesky_solve, extend_basis, row_products};
 
 /// A covariate's two statistics: the F test's, then that of the test robust to unequal variances.
 /// Both are on the scale of a χ², so clusters with different numbers of factors can be pooled.
@@ -72,11 +72,9 @@ impl Cluster {
         let df = (hypothesis.dimensions() - basis.nrows()) as f64;
 
         // Each subject's share of the residual degrees of freedom, and of the outcome's.
-        let mut free = column_squares(&basis, |_| 1.0);
-        for block in hypothesis.design.blocks() {
-            for &i in block {
-                free[i] = (1.0 - 1.0 / block.len() as f64 - free[i]).max(LEAST_VARIANCE);
-            }
+        let mut free = hypothesis.design.freedoms();
+        for (free, used) in free.iter_mut().zip(column_squares(&basis, |_| 1.0)) {
+            *free = (*free - used).max(LEAST_VARIANCE);
         }
         let influence = column_squares(&basis, of_outcome);
 

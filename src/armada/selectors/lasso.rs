@@ -5,8 +5,8 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::deal;
-use crate::armada::matrix::{normalise, row, slices, slices_mut, stack};
-use crate::stats::linalg::{axpy, dot, row_products};
+use crate::armada::matrix::{row, slices, slices_mut, stack};
+use crate::stats::linalg::{axpy, dot, normalise, row_products};
 use crate::stats::outcome::Outcome;
 use crate::stats::random::Rng;
 use crate::stats::summary::{mean, sum_of_squares};

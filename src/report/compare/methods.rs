@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::View;
 use crate::analysis::compare::{PublishedSearch, Test, Tsauc};
 use crate::phrases::{count, counted, list};
+use crate::report::study::BALANCED_PERMUTATION;
 use crate::stats::design::DesignKind;
 use crate::tsauc::DEPENDENCE;
 use crate::tsauc::calibration::{HOPELESS, LEVEL};
@@ -108,6 +109,11 @@ impl View<'_> {
     fn design_method(&self) -> Option<String> {
         match self.comparison.design {
             DesignKind::Independent => None,
+            DesignKind::Stratified if self.comparison.is_modelled => Some(format!(
+                "For the multivariate tests, each feature’s normal scores were replaced by their \
+                 residuals on the confounders. {BALANCED_PERMUTATION} The forests’ samples were \
+                 drawn, and AUCs computed, within those blocks."
+            )),
             DesignKind::Stratified => Some(
                 "For the multivariate tests, features were centred, labels permuted, samples drawn \
                  and AUCs computed within strata."
@@ -237,8 +243,14 @@ impl View<'_> {
             format!(
                 "Single features were compared on their observed values by two-sided {} tests, \
                  corrected by the methods of Bonferroni, Holm (1979), and Benjamini and Hochberg \
-                 (1995).",
-                list(&tests)
+                 (1995).{}",
+                list(&tests),
+                match self.comparison.is_modelled {
+                    true =>
+                        " The regressions had the confounders’ terms and HC3 standard errors, and \
+                             categories were compared within the blocks.",
+                    false => "",
+                }
             )
         })
     }

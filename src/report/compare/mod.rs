@@ -93,6 +93,7 @@ impl View<'_> {
     fn auc_name(&self) -> &'static str {
         match self.comparison.design {
             DesignKind::Independent => "AUC",
+            DesignKind::Stratified if self.comparison.is_modelled => "Adjusted AUC",
             DesignKind::Stratified => "Within-stratum AUC",
             DesignKind::Paired => "Within-patient AUC",
         }

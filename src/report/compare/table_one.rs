@@ -39,13 +39,24 @@ impl View<'_> {
         } else {
             "Welch p"
         };
+        let is_modelled = self.comparison.is_modelled;
+        let shift = if is_modelled {
+            "difference in means"
+        } else {
+            "Hodges-Lehmann shift"
+        };
         let columns = [
             "Feature",
             "n",
             &cases,
             "n",
             &controls,
-            "Effect (95% CI)",
+            "Crude effect (95% CI)",
+            if is_modelled {
+                "Adjusted effect (95% CI)"
+            } else {
+                "Effect (95% CI)"
+            },
             "Direction",
             "p",
             "Bonferroni",
@@ -61,7 +72,7 @@ impl View<'_> {
             title: "Each feature by group".into(),
             caption: format!(
                 "Median (quartiles), or count (%), of the observed values; no filled-in value is \
-                 used. The effect is the Hodges-Lehmann shift of “{cases}” from “{controls}” in \
+                 used. The effect is the {shift} of “{cases}” from “{controls}” in \
                  the feature’s units or a scale’s steps, or an odds ratio for a feature with two \
                  values; its interval is not corrected for testing many features."
             ),
@@ -84,7 +95,7 @@ fn cells(row: &FeatureRow, cases: &str) -> Vec<Cell> {
         cells.push(Cell::Count(group.n));
         cells.push(description(group, &row.levels, decimals));
     }
-    cells.push(effect.map_or(Cell::Empty, |effect| {
+    let interval = |effect| {
         let [centre, low, high] = estimate(effect);
         Cell::Range {
             centre,
@@ -93,7 +104,8 @@ fn cells(row: &FeatureRow, cases: &str) -> Vec<Cell> {
             are_quartiles: false,
             decimals,
         }
-    }));
+    };
+    cells.extend([row.details.crude, effect].map(|effect| effect.map_or(Cell::Empty, interval)));
     cells.push(effect.map_or(Cell::Empty, |effect| {
         Cell::Text(direction(effect, row, cases))
     }));
@@ -115,7 +127,7 @@ fn cells(row: &FeatureRow, cases: &str) -> Vec<Cell> {
 /// The effect and its interval. Differences that should cancel can leave rounding error.
 fn estimate(effect: Effect) -> [f64; 3] {
     let values = effect.with_infinities();
-    if effect.measure != Measure::Shift {
+    if let Measure::OddsRatio { .. } = effect.measure {
         return values;
     }
     let finite = values.into_iter().filter(|value| value.is_finite());
@@ -164,7 +176,7 @@ fn description(group: &GroupSummary, levels: &[String], decimals: Option<usize>)
 
 fn direction(effect: Effect, row: &FeatureRow, cases: &str) -> String {
     let none = match effect.measure {
-        Measure::Shift => 0.0,
+        Measure::Shift | Measure::MeanDifference => 0.0,
         Measure::OddsRatio { .. } => 1.0,
     };
     // On tied values, the test can lean although the estimate does not.
@@ -177,7 +189,7 @@ fn direction(effect: Effect, row: &FeatureRow, cases: &str) -> String {
     let side = if higher { "higher" } else { "lower" };
     match effect.measure {
         Measure::Shift if only_leans => format!("more often {side} in {cases}"),
-        Measure::Shift => format!("{side} in {cases}"),
+        Measure::Shift | Measure::MeanDifference => format!("{side} in {cases}"),
         Measure::OddsRatio { level } => {
             let level = row.levels.get(level).map_or("", String::as_str);
             format!("odds of “{level}” {side} in {cases}")

@@ -64,6 +64,9 @@ impl View<'_> {
                 "How well the features tell the groups apart in patients that the model did not \
                  learn from"
             }
+            DesignKind::Stratified if self.comparison.is_modelled => {
+                "How well the features tell the groups apart among patients with like confounders"
+            }
             DesignKind::Stratified => {
                 "How well the features tell the groups apart among patients of the same stratum"
             }

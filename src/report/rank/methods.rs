@@ -8,6 +8,7 @@ use crate::armada::selectors::vsurf::{
     NESTED_FORESTS, NESTED_TREES, THRESHOLD_FORESTS, THRESHOLD_TREES,
 };
 use crate::phrases::{count, counted};
+use crate::report::study::BALANCED_PERMUTATION;
 use crate::stats::design::DesignKind;
 
 const REFERENCES: [&str; 7] = [
@@ -67,6 +68,7 @@ pub(super) fn settings(ranking: &Ranking) -> Vec<(String, String)> {
 /// " within strata", or nothing for independent patients.
 fn within(ranking: &Ranking) -> &'static str {
     match ranking.design {
+        DesignKind::Stratified if ranking.is_modelled => " given the confounders",
         DesignKind::Stratified => " within strata",
         _ => "",
     }
@@ -91,6 +93,7 @@ fn clustering(ranking: &Ranking) -> String {
     };
     let centred = match within(ranking) {
         "" => String::new(),
+        _ if ranking.is_modelled => " and replaced by their residuals on the confounders".into(),
         within => format!(" and centred{within}"),
     };
     format!(
@@ -127,9 +130,14 @@ fn tests(ranking: &Ranking) -> String {
              statistic and one robust to unequal variances (HC2, with Satterthwaite's degrees of \
              freedom) were each calibrated by {} permutations of the outcome{}, with the factors \
              estimated anew each time and the permuted statistics pooled over features, and the \
-             larger p-value was kept. {selection}.",
+             larger p-value was kept.{} {selection}.",
             count(ranking.method.permutations),
-            within(ranking)
+            within(ranking),
+            if ranking.is_modelled {
+                format!(" {BALANCED_PERMUTATION}")
+            } else {
+                String::new()
+            }
         );
     }
     let test = match ranking.classes.len() {

@@ -12,6 +12,11 @@ pub use flow::{flow_table, is_unasked};
 use crate::phrases::{list, quoted};
 use crate::study::{Account, Cause, Filter, Key, Roles, Stated, Take};
 
+/// For the methods of either analysis, when a model adjusts for confounders.
+pub(super) const BALANCED_PERMUTATION: &str = "The outcome was permuted within blocks of about 12 \
+    patients with like fitted values on the confounders, by a Metropolis chain that kept its \
+    correlation with each term of the model close to the observed one.";
+
 /// An account, sorted by where each sentence is shown.
 #[derive(Default)]
 pub struct Sentences {
@@ -121,8 +126,14 @@ pub(super) fn role_settings(roles: &Roles, stated: &Stated) -> Vec<(String, Stri
             joined(filters(&roles.visit).into_iter().chain(take).collect()),
         ),
         (
-            "Strata",
-            joined(roles.strata.iter().map(|own| own.column.clone()).collect()),
+            "Confounders",
+            joined(
+                roles
+                    .confounders
+                    .iter()
+                    .map(|own| own.column.clone())
+                    .collect(),
+            ),
         ),
         ("Restored columns", joined(stated.include.clone())),
     ];

@@ -15,6 +15,7 @@ impl fmt::Display for Cause {
             Self::Patient => "identifies the patient",
             Self::Family => "identifies the family",
             Self::Stratum => "used for the strata",
+            Self::Confounder => "adjusted for",
             Self::Restriction => "used to restrict the rows",
             Self::Visit => "tells a patient's visits apart",
             Self::Empty => "empty",
@@ -67,6 +68,7 @@ pub(super) fn is_caveat(note: &Note) -> bool {
         | Note::Taken { .. }
         | Note::OnePerFamily { .. }
         | Note::Strata { .. }
+        | Note::Modelled { .. }
         | Note::Limits { .. }
         | Note::Filled { .. }
         | Note::Withheld(_)
@@ -120,6 +122,11 @@ impl fmt::Display for Note {
                 count(*strata),
                 if *strata == 1 { "stratum" } else { "strata" },
                 names(columns)
+            ),
+            Self::Modelled { columns, knots } => format!(
+                "A model adjusted for {}{}.",
+                list(&Vec::from_iter(columns.iter().map(|name| quoted(name)))),
+                knots.map_or(String::new(), |knots| format!(", with each number as a restricted cubic spline of up to {knots} knots"))
             ),
             Self::Limits { stated, further } => limits(stated, *further),
             Self::Filled { cells, features } => format!(

@@ -60,7 +60,7 @@ impl fmt::Display for Problem {
                 quoted(column)
             ),
             Self::OutcomeTwice(column) => format!(
-                "{} holds the groups or the outcome, so it cannot also be a stratum or identify the \
+                "{} holds the groups or the outcome, so it cannot also be a confounder or identify the \
                  patients. Choose another column.",
                 quoted(column)
             ),
@@ -93,6 +93,17 @@ impl fmt::Display for Problem {
             Self::Inseparable(columns) => format!(
                 "Within each stratum of {}, everyone has the same group or outcome, so the two cannot \
                  be told apart. Use fewer or broader strata.",
+                names(columns)
+            ),
+            Self::NoOverlap(columns) => format!(
+                "The groups or outcomes hardly overlap on {}, so their effects cannot be told apart \
+                 and no verdict is given. Restrict the rows to patients who are alike, or adjust for less.",
+                names(columns)
+            ),
+            Self::TooManyConfounders { columns, patients } => format!(
+                "{} are too few to adjust for {}, so no verdict is given. Adjust for fewer \
+                 confounders or levels, or add patients.",
+                counted(*patients, "patient"),
                 names(columns)
             ),
             Self::SmallGroup(Level { name, count }, flow) => format!(

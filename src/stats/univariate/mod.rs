@@ -6,10 +6,12 @@
 //! | Independent | Mann-Whitney, Welch's t | Fisher, or chi-squared on a large table |
 //! | Paired | Signed-rank, paired t | McNemar, or Bowker for more than two levels |
 //! | Stratified | Van Elteren | Mantel-Haenszel |
+//! | Adjusted by a model | Linear regression | Mantel-Haenszel, over the model's blocks |
 
 mod category;
 mod measurement;
 mod odds_ratio;
+mod regression;
 mod shift;
 
 use serde::{Deserialize, Serialize};
@@ -33,6 +35,9 @@ pub struct FeatureTest {
     /// The cases, then the controls. In a paired design only complete pairs count.
     pub groups: [GroupSummary; 2],
     pub result: Result<Finding, Untestable>,
+    /// The same effect without the confounders, if a model adjusted for them.
+    #[serde(default)]
+    pub crude: Option<Effect>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +73,7 @@ pub enum Test {
     Mcnemar,
     Bowker,
     MantelHaenszel,
+    Regression,
 }
 
 impl Test {
@@ -81,6 +87,7 @@ impl Test {
             Self::Mcnemar => "McNemar's exact",
             Self::Bowker => "Bowker",
             Self::MantelHaenszel => "Mantel-Haenszel",
+            Self::Regression => "Regression t",
         }
     }
 }
@@ -131,6 +138,8 @@ impl Effect {
 pub enum Measure {
     /// The Hodges-Lehmann shift, in the feature's units.
     Shift,
+    /// In the feature's units.
+    MeanDifference,
     /// The odds of `level`, the later of the two levels seen.
     OddsRatio { level: usize },
 }
@@ -209,6 +218,10 @@ pub fn test_feature(
             (DesignKind::Paired, None) => {
                 measurement::paired(&values).ok_or(Untestable::ConstantWithinPairs)
             }
+            (DesignKind::Stratified, None) if design.adjustment().is_some() => {
+                regression::difference(observed, is_case, design)
+                    .ok_or(Untestable::ConstantWithinStrata)
+            }
             (DesignKind::Stratified, None) => {
                 measurement::stratified(&blocks).ok_or(Untestable::ConstantWithinStrata)
             }
@@ -227,7 +240,26 @@ pub fn test_feature(
             .take_if(|_| scale != Scale::Measurement);
     }
     let groups = values.map(|group| summarise(&group, counted_levels));
-    FeatureTest { groups, result }
+    let crude = (design.adjustment().is_some() && result.is_ok()).then(|| match levels {
+        None => regression::difference(
+            observed,
+            is_case,
+            &Design::stratified(&vec![0; observed.len()]),
+        ),
+        Some(_) => test_feature(
+            observed,
+            scale,
+            is_case,
+            &Design::independent(observed.len()),
+        )
+        .result
+        .ok(),
+    });
+    FeatureTest {
+        groups,
+        result,
+        crude: crude.flatten().and_then(|finding| finding.effect),
+    }
 }
 
 fn summarise(values: &[f64], levels: Option<usize>) -> GroupSummary {

@@ -6,6 +6,7 @@ pub(super) mod privacy;
 
 pub(super) mod rows;
 
+mod adjustment;
 pub(super) mod selection;
 mod strata;
 
@@ -82,10 +83,7 @@ impl Cohort {
             identifier.map_or_else(|| table.row_label(rows[0]), String::from)
         };
         let mut cohort = Self {
-            outcome: match roles.coding {
-                OutcomeCoding::Number => Outcome::Number(values),
-                _ => Outcome::Classes(values.iter().map(|&class| class as usize).collect()),
-            },
+            outcome: selection.coded_outcome(),
             labels: OutcomeLabels {
                 column: roles.outcome.clone(),
                 classes: roles.coding.classes(),
@@ -101,7 +99,7 @@ impl Cohort {
             return Err(Problem::NoFeature(cohort.account.excluded));
         }
         for name in roles
-            .strata
+            .confounders
             .iter()
             .map(|own| &own.column)
             .chain([&roles.outcome])

@@ -62,7 +62,7 @@ impl<'a> Screen<'a> {
                 Cause::MissingForGroup(self.classes[class].clone())
             }
             _ if few_distinct(values, 1).is_some() => Cause::Constant,
-            _ if self.design.blocks().iter().all(is_flat) => match self.design.kind() {
+            _ if self.design.strata().iter().all(is_flat) => match self.design.kind() {
                 DesignKind::Paired => Cause::ConstantInPairs,
                 _ => Cause::ConstantInStrata,
             },
@@ -70,7 +70,7 @@ impl<'a> Screen<'a> {
             _ if observed * 2 < values.len() => Cause::MostlyMissing,
             _ => return None,
         };
-        Some((cause, !self.design.blocks().iter().all(is_flat)))
+        Some((cause, !self.design.strata().iter().all(is_flat)))
     }
 
     /// Whether a code gives the outcome away: a category, a second coding of the classes, or a

@@ -1,15 +1,17 @@
 //! From rows to subjects: one for each patient, or two if the patients are in both groups.
 
+use super::adjustment::adjust;
 use super::key::visit_column;
 use super::rows::Rows;
-use super::strata::stratify;
+use super::strata::{confounders, stratify};
 use crate::stats::design::Design;
+use crate::stats::outcome::Outcome;
 use crate::stats::ranks::sort_by_number;
 use crate::study::ordering::times;
 use crate::study::problem::column;
 use crate::study::sets::grouped;
 use crate::study::{
-    Account, Level, Loss, Members, Note, Problem, Roles, Step, StratumBalance, Take,
+    Account, Control, Level, Loss, Members, Note, Problem, Roles, Step, StratumBalance, Take,
 };
 use crate::table::{Column, Table};
 
@@ -43,12 +45,12 @@ impl<'a> Selection<'a> {
         let subjects = selection.subjects.len();
         selection.design = if roles.is_paired {
             let notes = &mut selection.rows.notes;
-            notes.extend((!roles.strata.is_empty()).then_some(Note::StrataUnused));
+            notes.extend((!roles.confounders.is_empty()).then_some(Note::StrataUnused));
             Design::paired(&Vec::from_iter((0..subjects).map(|subject| subject / 2)))
-        } else if roles.strata.is_empty() {
+        } else if roles.confounders.is_empty() {
             Design::independent(subjects)
         } else {
-            stratify(&mut selection, roles)?
+            selection.confounded_design(roles)?
         };
         Ok(selection)
     }
@@ -111,6 +113,27 @@ impl<'a> Selection<'a> {
             balance: self.balance.clone(),
             ..Account::default()
         }
+    }
+
+    pub fn coded_outcome(&self) -> Outcome {
+        match self.rows.has_classes {
+            true => Outcome::Classes(self.outcome().iter().map(|&class| class as usize).collect()),
+            false => Outcome::Number(self.outcome()),
+        }
+    }
+
+    fn confounded_design(&mut self, roles: &Roles) -> Result<Design, Problem> {
+        let known = confounders(self, roles)?;
+        let stratum_of = stratify(self, &known, roles.coding.classes().len())?;
+        // The strata may have lost some of the patients.
+        let known = confounders(self, roles)?;
+        let modelled = Vec::from_iter(known.iter().filter(|own| own.control != Control::Strata));
+        if modelled.is_empty() || stratum_of.is_empty() {
+            return Ok(Design::stratified(&stratum_of));
+        }
+        let (design, note) = adjust(&modelled, &stratum_of, &self.coded_outcome())?;
+        self.rows.notes.push(note);
+        Ok(design)
     }
 
     /// The member with the lowest identifier stands for each family, whatever their outcome.

@@ -19,8 +19,8 @@ const UNNAMED_LEVEL: f64 = 1e-4;
 /// A level of fewer patients has one outcome by chance.
 const SIZEABLE: usize = 8;
 
-/// Whether a confounder is a measurement, to be cut into bands, and not a code.
-pub(super) fn needs_bands(column: &Column, outcome: &Column) -> bool {
+/// Whether a confounder is a measurement, and not a code.
+pub(super) fn is_measurement(column: &Column, outcome: &Column) -> bool {
     if column.kind != Kind::Number {
         return column.kind == Kind::Date;
     }
@@ -105,7 +105,7 @@ fn related(scan: &Scan, selection: &Selection) -> Vec<(String, Doubt)> {
     let is_respected = |column: &Column| {
         let values = selection.gather(&column.values, false);
         design
-            .blocks()
+            .strata()
             .iter()
             .all(|block| is_constant(&values, block))
     };

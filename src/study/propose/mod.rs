@@ -30,7 +30,7 @@ use super::cohort::select;
 use super::ordering::steps;
 use super::problem::{column, locate};
 use super::sets::grouped;
-use super::{Aim, Cause, Doubt, Filter, Problem, Roles, Stated, Stratifier, Take};
+use super::{Aim, Cause, ConfounderRole, Control, Doubt, Filter, Problem, Roles, Stated, Take};
 use crate::table::{Column, Kind, Table};
 use columns::{by_nature, could_identify, numbers_patients};
 
@@ -106,15 +106,26 @@ fn stated_roles(table: &Table, aim: &Aim, stated: &Stated) -> Result<Roles, Prob
             value: value.map_or(filter.value.clone(), |value| column.label(value)),
         })
     };
-    let mut strata = BTreeMap::new();
-    for name in &stated.strata {
+    let mut confounders = BTreeMap::new();
+    let as_codes = [
+        (&stated.adjust, Control::Indicators),
+        (&stated.strata, Control::Strata),
+    ];
+    for (name, as_code) in as_codes
+        .iter()
+        .flat_map(|&(names, control)| names.iter().map(move |name| (name, control)))
+    {
         let column = other(name)?;
-        let is_banded = confounders::needs_bands(column, outcome);
-        strata.insert(
+        let control = if confounders::is_measurement(column, outcome) {
+            Control::Spline
+        } else {
+            as_code
+        };
+        confounders.insert(
             locate(table, name)?,
-            Stratifier {
+            ConfounderRole {
                 column: column.name.clone(),
-                is_banded,
+                control,
             },
         );
     }
@@ -131,7 +142,7 @@ fn stated_roles(table: &Table, aim: &Aim, stated: &Stated) -> Result<Roles, Prob
         only: stated.only.iter().map(filter).collect::<Result<_, _>>()?,
         visit: stated.visit.iter().map(filter).collect::<Result<_, _>>()?,
         take: stated.take.unwrap_or(Take::FIRST),
-        strata: strata.into_values().collect(),
+        confounders: confounders.into_values().collect(),
         scales: table
             .columns()
             .iter()
@@ -196,8 +207,16 @@ fn role_columns(roles: &Roles, visits: Option<&Visits>) -> Causes {
     if let Some(name) = &roles.family {
         add(name, Cause::Family, false);
     }
-    for stratifier in &roles.strata {
-        add(&stratifier.column, Cause::Stratum, false);
+    for ConfounderRole { column, control } in &roles.confounders {
+        add(
+            column,
+            if *control == Control::Strata {
+                Cause::Stratum
+            } else {
+                Cause::Confounder
+            },
+            false,
+        );
     }
     causes
 }

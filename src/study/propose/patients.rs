@@ -98,7 +98,7 @@ pub(super) fn propose(
 
 pub(super) fn has_role(name: &String, roles: &Roles) -> bool {
     roles.family.as_ref() == Some(name)
-        || roles.strata.iter().any(|own| own.column == *name)
+        || roles.confounders.iter().any(|own| own.column == *name)
         || roles
             .only
             .iter()

@@ -90,6 +90,8 @@ struct Scores<'a> {
     /// By feature, then by stratum.
     means: Vec<Vec<f64>>,
     stratum: Vec<usize>,
+    /// The terms of the design's model, on the scale of the scores.
+    confounders: Vec<Vec<f64>>,
 }
 
 impl<'a> Scores<'a> {
@@ -97,18 +99,24 @@ impl<'a> Scores<'a> {
         let subjects = design.subjects();
         let mut stratum = vec![0; subjects];
         let strata = if design.kind() == DesignKind::Stratified {
-            design.blocks()
+            design.strata()
         } else {
             &[Vec::from_iter(0..subjects)]
         };
         for (index, members) in strata.iter().enumerate() {
             members.iter().for_each(|&subject| stratum[subject] = index);
         }
+        let scaled = |term: &Vec<f64>| {
+            term.iter()
+                .map(|value| value * (subjects as f64).sqrt())
+                .collect()
+        };
         let mut scores = Self {
             design,
             centred: vec![Vec::new(); features.len()],
             means: vec![Vec::new(); features.len()],
             stratum,
+            confounders: design.basis().iter().map(scaled).collect(),
         };
         let counts: Vec<f64> = features
             .iter()
@@ -197,6 +205,7 @@ impl<'a> Scores<'a> {
             .iter()
             .map(|&other| &self.centred[other])
             .chain(&partners)
+            .chain(&self.confounders)
             .map(Vec::as_slice)
             .collect();
 

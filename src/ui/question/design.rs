@@ -108,22 +108,43 @@ fn key_options(model: &Model, patient: &Key) -> Html {
 
 /// One picker for each confounder, and an empty one for the next.
 fn confounders(model: &Model) -> Html {
-    let strata = &model.state.form.roles.strata;
-    let stratum = |index: usize| {
-        let on_pick = model.edit(move |form, column: Option<String>| {
-            let strata = &mut form.roles.strata;
-            if index < strata.len() {
-                strata.remove(index);
+    let Stated { strata, adjust, .. } = &model.state.form.roles;
+    let (chosen, by_model) = ([&strata[..], adjust].concat(), !adjust.is_empty());
+    let confounder = |index: usize| {
+        let old = chosen.get(index).cloned();
+        let on_pick = model.edit(move |form, new: Option<String>| {
+            let Stated { strata, adjust, .. } = &mut form.roles;
+            for list in [&mut *strata, &mut *adjust] {
+                list.retain(|name| Some(name) != old.as_ref() && Some(name) != new.as_ref());
             }
-            if let Some(column) = column.filter(|column| !strata.contains(column)) {
-                strata.insert(index.min(strata.len()), column);
-            }
+            let list = if by_model { adjust } else { strata };
+            let place = index.min(list.len());
+            list.splice(place..place, new);
         });
         let (label, hint) = match index {
             0 => ("Adjust for a confounder", CONFOUNDER_HINT),
             _ => ("And for", ""),
         };
-        picker(label, "None", hint.into(), strata.get(index), on_pick)
+        picker(label, "None", hint.into(), chosen.get(index), on_pick)
     };
-    (0..=strata.len()).map(stratum).collect()
+    let on_tick = model.edit(|form, by_model: bool| {
+        let Stated { strata, adjust, .. } = &mut form.roles;
+        match by_model {
+            true => adjust.append(strata),
+            false => strata.append(adjust),
+        }
+    });
+    html! {
+        <>
+            { for (0..=chosen.len()).map(confounder) }
+            if !chosen.is_empty() {
+                {tick(
+                    "Keep patients who have no match",
+                    "Categories then go into the model, as numbers do, in place of exact strata.",
+                    by_model,
+                    on_tick,
+                )}
+            }
+        </>
+    }
 }
