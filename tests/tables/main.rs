@@ -4,6 +4,7 @@
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
 mod cells;
+mod confounders;
 mod designs;
 mod doubts;
 mod files;

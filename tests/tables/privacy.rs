@@ -62,6 +62,7 @@ fn names_stay_out_whatever_their_column_is_called_or_used_for() {
     };
     for text in [
         shared(surname, Stated::default()),
+        shared(|patient| format!("{} Zq", 100 + patient), Stated::default()),
         shared(email, Stated::default()),
         shared(surname, restored()),
         shared(|patient| surname(patient / 2), strata),

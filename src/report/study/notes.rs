@@ -146,7 +146,7 @@ impl fmt::Display for Note {
             Self::NothingAveraged => "Nothing was averaged, because some patients have one row. Means \
                 of unequal numbers of visits would invent a difference."
                 .into(),
-            Self::StrataUnused => "The strata were not used. Pairs already remove whatever stays the \
+            Self::StrataUnused => "The confounders were not used. Pairs already remove whatever stays the \
                 same within a patient, but not what changes."
                 .into(),
             Self::Restored(columns) => format!("Kept at your request, though normally set aside: {}.", with_causes(columns)),

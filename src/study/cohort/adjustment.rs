@@ -1,11 +1,12 @@
-//! The terms of the model that adjusts for confounders.
+//! The design that allows for the confounders: their strata, and the terms of their model.
 
-use super::strata::Confounder;
+use super::selection::Selection;
+use super::strata::{Confounder, confounders, stratify};
 use crate::stats::adjustment::spline;
 use crate::stats::design::Design;
 use crate::stats::outcome::Outcome;
 use crate::stats::ranks::NormalScores;
-use crate::study::{Note, Problem};
+use crate::study::{Control, Note, Problem, Roles};
 use crate::table::distinct;
 
 /// The fewest patients for each term, beyond one for each stratum.
@@ -13,9 +14,33 @@ const PER_TERM: usize = 5;
 /// With less of the outcome left by the confounders, the groups hardly overlap.
 const LEAST_UNEXPLAINED: f64 = 0.2;
 
+pub(super) fn allow_for_confounders(
+    selection: &mut Selection,
+    roles: &Roles,
+) -> Result<(), Problem> {
+    if roles.confounders.is_empty() {
+        return Ok(());
+    } else if roles.is_paired {
+        selection.rows.notes.push(Note::StrataUnused);
+        return Ok(());
+    }
+    let known = confounders(selection, roles)?;
+    let stratum_of = stratify(selection, &known, roles.coding.classes().len())?;
+    selection.design = Design::stratified(&stratum_of);
+    // The strata may have lost some of the patients.
+    let mut modelled = confounders(selection, roles)?;
+    modelled.retain(|own| own.control != Control::Strata);
+    if !modelled.is_empty() && !stratum_of.is_empty() {
+        let note;
+        (selection.design, note) = adjust(&modelled, &stratum_of, &selection.coded_outcome())?;
+        selection.rows.notes.push(note);
+    }
+    Ok(())
+}
+
 /// The design that adjusts for the `confounders` within each subject's stratum, and what was done.
-pub(super) fn adjust(
-    confounders: &[&Confounder],
+fn adjust(
+    confounders: &[Confounder],
     stratum_of: &[usize],
     outcome: &Outcome,
 ) -> Result<(Design, Note), Problem> {

@@ -64,13 +64,15 @@ impl<'a> Gathered<'a> {
             (selection.gather(&days, true), Form::Numbers)
         } else {
             let codes = selection.gather(&column.values, false);
-            match is_scale.then(|| steps(column)).flatten() {
+            let patients = selection.gather(&selection.rows.patient, false);
+            let publicity = Publicity::of(column, &codes, &patients);
+            // Codes such as 101a and 102a are in order too.
+            match (is_scale && !publicity.singles_out())
+                .then(|| steps(column))
+                .flatten()
+            {
                 Some(steps) => (selection.gather(&steps, false), Form::Steps(codes)),
-                None => {
-                    let patients = selection.gather(&selection.rows.patient, false);
-                    let publicity = Publicity::of(column, &codes, &patients);
-                    (codes, Form::Category(publicity))
-                }
+                None => (codes, Form::Category(publicity)),
             }
         };
         Self {

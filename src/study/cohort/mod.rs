@@ -6,12 +6,12 @@ pub(super) mod privacy;
 
 pub(super) mod rows;
 
-mod adjustment;
 pub(super) mod selection;
-mod strata;
 
 mod features;
+mod strata;
 
+mod adjustment;
 mod caveats;
 mod screen;
 
@@ -53,7 +53,9 @@ pub(super) fn select<'a>(table: &'a Table, roles: &Roles) -> Result<Selection<'a
     let is_feature =
         |column: &&Column| column.name != roles.outcome && !aside.contains(&column.name);
     let features: Vec<&Column> = table.columns().iter().filter(is_feature).collect();
-    Selection::of(table, roles, &features)
+    let mut selection = Selection::of(table, roles, &features)?;
+    adjustment::allow_for_confounders(&mut selection, roles)?;
+    Ok(selection)
 }
 
 impl Cohort {

@@ -38,6 +38,15 @@ impl<'a> Publicity<'a> {
         self.levels.len() >= 3 && typical < CROWD.min(self.levels.len())
     }
 
+    /// Whether most patients have a label of their own, which is no common answer.
+    pub fn singles_out(&self) -> bool {
+        let is_own = |&&(value, patients): &&(f64, usize)| {
+            patients == 1 && !is_common_answer(&self.column.label(value))
+        };
+        self.levels.iter().filter(is_own).count() * 2
+            > self.levels.iter().map(|&(_, patients)| patients).sum()
+    }
+
     /// Each level's label, in the order of the values; `None` if it must be withheld.
     pub fn labels(&self) -> Vec<Option<String>> {
         let is_private = matches!(self.column.kind, Kind::Text | Kind::Date) || self.is_personal();

@@ -1,9 +1,7 @@
 //! From rows to subjects: one for each patient, or two if the patients are in both groups.
 
-use super::adjustment::adjust;
 use super::key::visit_column;
 use super::rows::Rows;
-use super::strata::{confounders, stratify};
 use crate::stats::design::Design;
 use crate::stats::outcome::Outcome;
 use crate::stats::ranks::sort_by_number;
@@ -11,7 +9,7 @@ use crate::study::ordering::times;
 use crate::study::problem::column;
 use crate::study::sets::grouped;
 use crate::study::{
-    Account, Control, Level, Loss, Members, Note, Problem, Roles, Step, StratumBalance, Take,
+    Account, Level, Loss, Members, Note, Problem, Roles, Step, StratumBalance, Take,
 };
 use crate::table::{Column, Table};
 
@@ -24,7 +22,7 @@ pub struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
-    /// Rows in which all the `features` are missing are left out.
+    /// Before any confounder. Rows in which all the `features` are missing are left out.
     pub fn of(table: &'a Table, roles: &Roles, features: &[&Column]) -> Result<Self, Problem> {
         let mut rows = Rows::eligible(table, roles)?;
         rows.keep_visit(roles)?;
@@ -43,14 +41,9 @@ impl<'a> Selection<'a> {
             selection.keep_one_per_family(family, roles)?;
         }
         let subjects = selection.subjects.len();
-        selection.design = if roles.is_paired {
-            let notes = &mut selection.rows.notes;
-            notes.extend((!roles.confounders.is_empty()).then_some(Note::StrataUnused));
-            Design::paired(&Vec::from_iter((0..subjects).map(|subject| subject / 2)))
-        } else if roles.confounders.is_empty() {
-            Design::independent(subjects)
-        } else {
-            selection.confounded_design(roles)?
+        selection.design = match roles.is_paired {
+            true => Design::paired(&Vec::from_iter((0..subjects).map(|subject| subject / 2))),
+            false => Design::independent(subjects),
         };
         Ok(selection)
     }
@@ -120,20 +113,6 @@ impl<'a> Selection<'a> {
             true => Outcome::Classes(self.outcome().iter().map(|&class| class as usize).collect()),
             false => Outcome::Number(self.outcome()),
         }
-    }
-
-    fn confounded_design(&mut self, roles: &Roles) -> Result<Design, Problem> {
-        let known = confounders(self, roles)?;
-        let stratum_of = stratify(self, &known, roles.coding.classes().len())?;
-        // The strata may have lost some of the patients.
-        let known = confounders(self, roles)?;
-        let modelled = Vec::from_iter(known.iter().filter(|own| own.control != Control::Strata));
-        if modelled.is_empty() || stratum_of.is_empty() {
-            return Ok(Design::stratified(&stratum_of));
-        }
-        let (design, note) = adjust(&modelled, &stratum_of, &self.coded_outcome())?;
-        self.rows.notes.push(note);
-        Ok(design)
     }
 
     /// The member with the lowest identifier stands for each family, whatever their outcome.

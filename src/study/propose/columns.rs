@@ -91,14 +91,14 @@ pub fn are_long_codes(numbers: &[f64]) -> bool {
 
 /// Whether these are several lists, each numbered from 1 or 101, in any order.
 fn counts_out_lists(values: &[f64]) -> bool {
+    if extremes(values.iter().copied()).0 % 100.0 != 1.0 {
+        return false;
+    }
     let sets = grouped_in_order(values, &Vec::from_iter(0..values.len()));
     let follows = |pair: &[Vec<usize>]| {
         values[pair[1][0]] - values[pair[0][0]] == 1.0 && pair[1].len() <= pair[0].len()
     };
-    sets.len() >= 10
-        && values[sets[0][0]] % 100.0 == 1.0
-        && sets[0].len() * 2 <= sets.len()
-        && sets.windows(2).all(follows)
+    sets.len() >= 10 && sets[0].len() * 2 <= sets.len() && sets.windows(2).all(follows)
 }
 
 fn fills_range(values: &[f64]) -> bool {
