@@ -9,10 +9,10 @@ use crate::table::{Column, few_distinct, present};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Account {
     /// The rows in the file, and the patients that they come from.
-    pub in_file: Option<Tally>,
+    pub in_file: Option<Headcount>,
     /// Who was left out, step by step. With those analysed, they add up to `in_file`.
     pub flow: Vec<Loss>,
-    pub analysed: Option<Tally>,
+    pub analysed: Option<Headcount>,
     pub excluded: Vec<SetAside>,
     pub notes: Vec<Note>,
     pub filled_cells: usize,
@@ -21,12 +21,12 @@ pub struct Account {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct Headcount {
     pub rows: usize,
     pub patients: usize,
 }
 
-/// The rows behind a [`Tally`]. They stay on the page, and out of the [`Account`].
+/// The rows behind a [`Headcount`]. They stay on the page, and out of the [`Account`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Members {
     pub rows: Vec<usize>,
@@ -35,8 +35,8 @@ pub struct Members {
 }
 
 impl Members {
-    pub fn tally(&self) -> Tally {
-        Tally {
+    pub fn headcount(&self) -> Headcount {
+        Headcount {
             rows: self.rows.len(),
             patients: self.patients.len(),
         }
@@ -46,7 +46,7 @@ impl Members {
 /// One step of the flow.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Loss {
-    pub step: Step,
+    pub step: Omission,
     pub rows: usize,
     /// Those who lost their last row at this step.
     pub patients: usize,
@@ -55,7 +55,7 @@ pub struct Loss {
 /// Why rows are left out, in the order in which it happens.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Step {
+pub enum Omission {
     /// Totals, notes and repeated names.
     NotPatients,
     /// The joined file does not list them.
@@ -138,7 +138,7 @@ impl Cause {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Note {
-    Repeats(Key, Tally),
+    Repeats(Key, Headcount),
     /// A patient's one value of `column` was given to their other rows.
     Carried {
         column: String,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::listing::{MENU_LENGTH, cell, matcher, within};
 use super::message::{Asked, FlowRows, Listed, PlanView, Stage};
-use crate::study::{self, Members, Plan, Step};
+use crate::study::{self, Members, Omission, Plan};
 use crate::table::{Table, Unread};
 
 const LIST_LENGTH: usize = 150;
@@ -68,8 +68,8 @@ impl PlanViews {
             .and_then(|at| self.plan.account.flow.get(at));
         let step = loss.map(|loss| &loss.step);
         let unread = match step {
-            Some(Step::NotPatients) => Some(Unread::NotPatients),
-            Some(Step::Unmatched) => Some(Unread::Unmatched),
+            Some(Omission::NotPatients) => Some(Unread::NotPatients),
+            Some(Omission::Unmatched) => Some(Unread::Unmatched),
             _ => None,
         };
         let columns = match unread {

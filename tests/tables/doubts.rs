@@ -241,6 +241,22 @@ fn numbered_clusters_and_a_few_readmissions_are_asked_about() {
 }
 
 #[test]
+fn counted_identifiers_are_pairs_if_their_rows_share_a_trait() {
+    let table = study("id,group,born", 40, |row| {
+        format!(
+            "{},{},{}",
+            1 + row / 2,
+            group(row % 2 == 0),
+            ["X", "Y", "Z"][row / 2 * 5 % 7 % 3]
+        )
+    });
+    assert_eq!(
+        compare(&table, &Stated::default()).unwrap().design.kind(),
+        DesignKind::Paired
+    );
+}
+
+#[test]
 fn few_pairs_are_not_taken_for_twice_as_many_people() {
     for (name, pairs) in [("id", 4), ("v", 6)] {
         let table = study(&format!("{name},group"), 2 * pairs, |row| {

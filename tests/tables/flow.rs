@@ -3,7 +3,7 @@
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use cohortdiff::study::Step;
+use cohortdiff::study::Omission;
 use cohortdiff::table::Unread;
 
 use crate::*;
@@ -26,7 +26,7 @@ pub fn assert_adds_up(table: &Table, plan: &Plan) {
             (lost.rows.len(), lost.patients.len())
         );
         (left.rows, left.patients) = (left.rows - loss.rows, left.patients - loss.patients);
-        if ![Step::NotPatients, Step::Unmatched].contains(&loss.step) {
+        if ![Omission::NotPatients, Omission::Unmatched].contains(&loss.step) {
             seen.extend(&lost.rows);
         }
     }
@@ -76,12 +76,16 @@ fn each_loss_has_its_reason_its_rows_and_its_patients() {
     assert_eq!(
         flow,
         [
-            (Step::NotPatients, 1, 0),
-            (Step::Empty("group".into()), 2, 1),
-            (Step::OtherLevel("group".into()), 2, 1),
-            (Step::OtherVisit(stated.visit), 29, 1),
-            (Step::Empty("site".into()), 1, 1),
-            (Step::UniformStratum(vec![filter("site", "Lille")]), 4, 4),
+            (Omission::NotPatients, 1, 0),
+            (Omission::Empty("group".into()), 2, 1),
+            (Omission::OtherLevel("group".into()), 2, 1),
+            (Omission::OtherVisit(stated.visit), 29, 1),
+            (Omission::Empty("site".into()), 1, 1),
+            (
+                Omission::UniformStratum(vec![filter("site", "Lille")]),
+                4,
+                4
+            ),
         ]
     );
     assert_eq!(
@@ -113,7 +117,7 @@ fn rows_without_a_match_in_the_second_file_are_in_the_flow() {
     assert_adds_up(&table, &plan);
     assert_eq!(
         (&plan.account.flow[0].step, plan.account.flow[0].patients),
-        (&Step::Unmatched, 2)
+        (&Omission::Unmatched, 2)
     );
     assert!(table.unread_row(Unread::Unmatched, 1).1.eq(["S1", "1.5"]));
 }

@@ -296,12 +296,14 @@ fn matched_sets_are_kept_together() {
 }
 
 #[test]
-fn numbers_that_start_again_are_always_asked_about() {
+fn numbers_that_start_again_never_merge_two_people() {
     for (by_site, visits) in [(false, 1), (true, 1), (false, 3), (true, 2)] {
+        let asked = questions(Kind::Restarting { by_site, visits });
+        // With one row each, to see no patient column is right too.
+        let unasked = asked.iter().filter(|&&asked| asked == 0).count();
         assert!(
-            questions(Kind::Restarting { by_site, visits })
-                .iter()
-                .all(|&asked| asked > 0)
+            unasked <= if visits == 1 { asked.len() / 100 } else { 0 },
+            "{unasked}"
         );
     }
 }

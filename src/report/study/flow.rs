@@ -5,10 +5,10 @@ use std::fmt;
 use super::condition;
 use crate::phrases::{counted, quoted, some_of};
 use crate::report::document::{Cell, DataTable};
-use crate::study::{Account, Loss, Step, Tally};
+use crate::study::{Account, Headcount, Loss, Omission};
 
 /// A reason, to follow "left out because".
-impl fmt::Display for Step {
+impl fmt::Display for Omission {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&match self {
             Self::NotPatients => "they are totals, notes or repeated names".into(),
@@ -66,13 +66,16 @@ fn size(rows: usize, patients: usize) -> String {
 pub fn is_unasked(loss: &Loss) -> bool {
     let is_chosen = matches!(
         loss.step,
-        Step::Restricted(_) | Step::OtherLevel(_) | Step::Relatives(_) | Step::Unmatched
+        Omission::Restricted(_)
+            | Omission::OtherLevel(_)
+            | Omission::Relatives(_)
+            | Omission::Unmatched
     );
     loss.patients > 0 && !is_chosen
 }
 
 pub fn flow_table(account: &Account) -> Option<DataTable> {
-    let row = |step: String, Tally { rows, patients }| {
+    let row = |step: String, Headcount { rows, patients }| {
         vec![Cell::Text(step), Cell::Count(rows), Cell::Count(patients)]
     };
     let mut rows = vec![row("In the file".into(), account.in_file?)];
@@ -84,7 +87,7 @@ pub fn flow_table(account: &Account) -> Option<DataTable> {
     {
         rows.push(row(
             format!("Left out because {step}"),
-            Tally {
+            Headcount {
                 rows: lost,
                 patients,
             },

@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use super::key::{patient_codes, visit_column};
 use crate::study::problem::column;
 use crate::study::sets::{grouped, is_constant};
-use crate::study::{Filter, Members, Note, OutcomeCoding, Problem, Roles, Step, Tally, sets_of};
+use crate::study::{
+    Filter, Headcount, Members, Note, Omission, OutcomeCoding, Problem, Roles, sets_of,
+};
 use crate::table::{Column, Table, Unread};
 
 #[derive(Clone)]
@@ -18,9 +20,9 @@ pub struct Rows<'a> {
     pub has_classes: bool,
     /// In the table's order.
     pub kept: Vec<usize>,
-    pub in_file: Tally,
+    pub in_file: Headcount,
     /// Each step, with the rows that it left out.
-    pub flow: Vec<(Step, Members)>,
+    pub flow: Vec<(Omission, Members)>,
     pub notes: Vec<Note>,
     /// The rows of each patient who has several.
     repeated: Vec<Vec<usize>>,
@@ -44,42 +46,53 @@ impl<'a> Rows<'a> {
             patient,
             has_classes: roles.coding != OutcomeCoding::Number,
             kept,
-            in_file: Tally::default(),
+            in_file: Headcount::default(),
             flow: Vec::new(),
             notes: Vec::new(),
         };
-        rows.in_file = rows.tally();
+        rows.in_file = rows.headcount();
         rows.notes.extend(
             roles
                 .patient
                 .clone()
                 .map(|key| Note::Repeats(key, rows.in_file)),
         );
-        rows.count_unread(Unread::NotPatients, Step::NotPatients, false);
-        rows.count_unread(Unread::Unmatched, Step::Unmatched, roles.patient.is_none());
+        rows.count_unread(Unread::NotPatients, Omission::NotPatients, false);
+        rows.count_unread(
+            Unread::Unmatched,
+            Omission::Unmatched,
+            roles.patient.is_none(),
+        );
 
         let written = rows.values_of(&roles.outcome)?;
         rows.outcome = coded_outcome(table, roles, &written)?;
         for filters in by_column(&roles.only) {
             let column = column(table, &filters[0].column)?;
             let values = rows.values_of(&column.name)?;
-            rows.keep(Step::Restricted(filters.clone()), filters, column, &values)?;
+            rows.keep(
+                Omission::Restricted(filters.clone()),
+                filters,
+                column,
+                &values,
+            )?;
         }
-        rows.leave_out(Step::Empty(roles.outcome.clone()), |row| {
+        rows.leave_out(Omission::Empty(roles.outcome.clone()), |row| {
             written[row].is_nan()
         });
         let outcome = rows.outcome.clone();
-        rows.leave_out(Step::OtherLevel(roles.outcome.clone()), |row| {
+        rows.leave_out(Omission::OtherLevel(roles.outcome.clone()), |row| {
             outcome[row].is_nan()
         });
         if let Some(key) = &roles.patient {
             let patient = rows.patient.clone();
-            rows.leave_out(Step::Empty(key.column.clone()), |row| patient[row].is_nan());
+            rows.leave_out(Omission::Empty(key.column.clone()), |row| {
+                patient[row].is_nan()
+            });
         }
         Ok(rows)
     }
 
-    fn count_unread(&mut self, unread: Unread, step: Step, are_patients: bool) {
+    fn count_unread(&mut self, unread: Unread, step: Omission, are_patients: bool) {
         let rows = self.table.unread(unread);
         let patients = if are_patients { rows } else { 0 };
         if rows > 0 {
@@ -102,8 +115,8 @@ impl<'a> Rows<'a> {
         Members { rows, patients }
     }
 
-    pub fn tally(&self) -> Tally {
-        self.members(self.kept.clone(), &[]).tally()
+    pub fn headcount(&self) -> Headcount {
+        self.members(self.kept.clone(), &[]).headcount()
     }
 
     /// A column that describes patients. If it never changes within one, as when it is typed on
@@ -137,7 +150,7 @@ impl<'a> Rows<'a> {
         Ok(values)
     }
 
-    pub fn leave_out(&mut self, step: Step, is_out: impl Fn(usize) -> bool) {
+    pub fn leave_out(&mut self, step: Omission, is_out: impl Fn(usize) -> bool) {
         let out: Vec<usize> = self.kept.extract_if(.., |&mut row| is_out(row)).collect();
         if !out.is_empty() {
             self.flow.push((step, self.members(out, &self.kept)));
@@ -145,7 +158,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Leaves out every row but those of `sets`.
-    pub fn keep_only(&mut self, step: Step, sets: &[Vec<usize>]) {
+    pub fn keep_only(&mut self, step: Omission, sets: &[Vec<usize>]) {
         let mut is_out = vec![true; self.table.rows()];
         sets.iter().flatten().for_each(|&row| is_out[row] = false);
         self.leave_out(step, |row| is_out[row]);
@@ -156,7 +169,7 @@ impl<'a> Rows<'a> {
         for filters in by_column(&roles.visit) {
             let column = visit_column(self.table, roles.patient.as_ref(), &filters[0].column)?;
             self.keep(
-                Step::OtherVisit(filters.clone()),
+                Omission::OtherVisit(filters.clone()),
                 filters,
                 &column,
                 &column.values,
@@ -168,7 +181,7 @@ impl<'a> Rows<'a> {
     /// Keeps the rows whose `values` of `column` pass one of the `filters`.
     fn keep(
         &mut self,
-        step: Step,
+        step: Omission,
         filters: Vec<Filter>,
         column: &Column,
         values: &[f64],

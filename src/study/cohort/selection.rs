@@ -9,7 +9,7 @@ use crate::study::ordering::times;
 use crate::study::problem::column;
 use crate::study::sets::grouped;
 use crate::study::{
-    Account, Level, Loss, Members, Note, Problem, Roles, Step, StratumBalance, Take,
+    Account, Level, Loss, Members, Note, Omission, Problem, Roles, StratumBalance, Take,
 };
 use crate::table::{Column, Table};
 
@@ -27,7 +27,7 @@ impl<'a> Selection<'a> {
         let mut rows = Rows::eligible(table, roles)?;
         rows.keep_visit(roles)?;
         if !features.is_empty() {
-            rows.leave_out(Step::NoFeatures, |row| {
+            rows.leave_out(Omission::NoFeatures, |row| {
                 features.iter().all(|column| column.values[row].is_nan())
             });
         }
@@ -82,7 +82,7 @@ impl<'a> Selection<'a> {
     }
 
     /// Keeps the subjects that are not `out`.
-    pub fn leave_out(&mut self, step: Step, out: impl Fn(usize) -> bool) {
+    pub fn leave_out(&mut self, step: Omission, out: impl Fn(usize) -> bool) {
         let subjects = std::mem::take(&mut self.subjects).into_iter().enumerate();
         self.subjects = subjects
             .filter(|&(at, _)| !out(at))
@@ -93,7 +93,7 @@ impl<'a> Selection<'a> {
 
     /// As far as the rows give it.
     pub fn account(&self) -> Account {
-        let loss = |(step, members): &(Step, Members)| Loss {
+        let loss = |(step, members): &(Omission, Members)| Loss {
             step: step.clone(),
             rows: members.rows.len(),
             patients: members.patients.len(),
@@ -101,7 +101,7 @@ impl<'a> Selection<'a> {
         Account {
             in_file: Some(self.rows.in_file),
             flow: self.rows.flow.iter().map(loss).collect(),
-            analysed: Some(self.rows.tally()),
+            analysed: Some(self.rows.headcount()),
             notes: self.rows.notes.clone(),
             balance: self.balance.clone(),
             ..Account::default()
@@ -137,7 +137,9 @@ impl<'a> Selection<'a> {
                 .map(|at| is_spare[at] || is_spare[at ^ 1])
                 .collect();
         }
-        self.leave_out(Step::Relatives(name.into()), |subject| is_spare[subject]);
+        self.leave_out(Omission::Relatives(name.into()), |subject| {
+            is_spare[subject]
+        });
         self.rows.notes.push(Note::OnePerFamily {
             column: name.into(),
         });
@@ -164,7 +166,7 @@ fn one_visit_each(rows: &mut Rows, roles: &Roles) -> Result<Vec<Vec<usize>>, Pro
             <[Vec<usize>; 2]>::from(own.into_iter().partition(|&row| rows.outcome[row] == 0.0))
         };
         series = series.into_iter().flat_map(halves).collect();
-        rows.keep_only(Step::Unpaired, &series);
+        rows.keep_only(Omission::Unpaired, &series);
         rows.notes.push(Note::Paired(key.clone()));
     } else if changing > 0 && roles.take == Take::Average {
         return Err(Problem::CannotAverage {
@@ -203,11 +205,11 @@ fn take(rows: &mut Rows, series: Vec<Vec<usize>>, roles: &Roles) -> Vec<Vec<usiz
     let patients = series.chunks(1 + usize::from(roles.is_paired));
     let complete = patients.filter(|patient| patient.iter().all(|own| own.len() >= used.end));
     let series: Vec<Vec<usize>> = complete.flatten().cloned().collect();
-    rows.keep_only(Step::FewerVisits(used.end), &series);
+    rows.keep_only(Omission::FewerVisits(used.end), &series);
     let subjects: Vec<Vec<usize>> = series
         .iter()
         .map(|own| own[used.clone()].to_vec())
         .collect();
-    rows.keep_only(Step::SpareVisits, &subjects);
+    rows.keep_only(Omission::SpareVisits, &subjects);
     subjects
 }

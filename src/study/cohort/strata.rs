@@ -5,7 +5,7 @@ use super::selection::Selection;
 use crate::study::ordering::times;
 use crate::study::problem::column;
 use crate::study::sets::{grouped_in_order, is_constant};
-use crate::study::{Control, Filter, Note, Problem, Roles, Step, StratumBalance};
+use crate::study::{Control, Filter, Note, Omission, Problem, Roles, StratumBalance};
 use crate::table::{Column, Kind};
 
 /// A confounder's value for each subject.
@@ -48,7 +48,9 @@ pub(super) fn confounders<'a>(
             values,
         };
         let known = selection.gather(&confounder.values, confounder.is_number());
-        selection.leave_out(Step::Empty(column.name.clone()), |at| known[at].is_nan());
+        selection.leave_out(Omission::Empty(column.name.clone()), |at| {
+            known[at].is_nan()
+        });
         by_row.push(confounder);
     }
     for own in &mut by_row {
@@ -122,7 +124,9 @@ pub(super) fn stratify(
     }
     levels.retain(|(_, members)| members.iter().all(|&subject| stratum_of[subject].is_none()));
     let lost = levels.into_iter().map(|(level, _)| level).collect();
-    selection.leave_out(Step::UniformStratum(lost), |at| stratum_of[at].is_none());
+    selection.leave_out(Omission::UniformStratum(lost), |at| {
+        stratum_of[at].is_none()
+    });
     selection.rows.notes.push(Note::Strata {
         columns,
         count: strata.len(),

@@ -146,7 +146,9 @@ pub fn names_sites(column: &Column) -> bool {
 /// Whether the outcome's name or levels say that the groups are occasions.
 pub fn names_occasions(outcome: &Column) -> bool {
     let is_time = |level: &String| are_all_in(&words(level), &OPPOSITES[0].concat());
-    names_visits(outcome) || (!outcome.levels.is_empty() && outcome.levels.iter().all(is_time))
+    names_visits(outcome)
+        || are_all_in(&words(&outcome.name), &["eyes", "vision", "surface"])
+        || (!outcome.levels.is_empty() && outcome.levels.iter().all(is_time))
 }
 
 /// Positive if `level` sounds like the cases beside `other`, and negative if like the controls.

@@ -207,7 +207,12 @@ fn is_certain(
         let has_once = |rows: &&Vec<usize>| grouped(values, rows).len() == rows.len();
         own.sets.repeated().filter(has_once).count() * 10 >= own.sets.repeated().count() * 9
     };
-    let are_one_list = || !own.is_counted() || names_occasions(outcome) || scan.resembles(own);
+    let are_one_list = || {
+        !own.is_counted()
+            || names_occasions(outcome)
+            || scan.resembles(own)
+            || scan.shares_trait(own)
+    };
     if are_several_people(scan, own) {
         false
     } else if is_named {
@@ -248,10 +253,15 @@ fn answers(
         related.extend((varying < 0.9).then(|| Answer::Family(name.clone())));
         related.extend((varying > 0.1).then_some(Answer::Strata(name)));
     }
-    // A column named as the patients' is in doubt only because it may start again.
-    Ok(match is_named {
-        true => [different, vec![same]].concat(),
-        false => [vec![same], related, different].concat(),
+    // A column named as the patients' is in doubt only because it may start again, and a large set
+    // without visits is more often a cluster.
+    let has_visits = |column: &&Column| own.sets.division(&column.values) > 2.0;
+    Ok(if is_named {
+        [different, vec![same]].concat()
+    } else if own.sets.typical_size() > 2 && !scan.beside(own).iter().any(has_visits) {
+        [related, vec![same], different].concat()
+    } else {
+        [vec![same], related, different].concat()
     })
 }
 

@@ -112,14 +112,15 @@ impl Recurrence<'_> {
         self.column.levels.iter().zip(self.labels()).all(is_number)
     }
 
-    /// Whether the values were given out to tell people or sets apart, by their name or their numbers.
+    /// Whether the values were given out to tell people or sets apart, by their name or their length.
     fn is_issued(&self) -> bool {
-        let is_serial = self.column.kind != Kind::Number
-            && self.is_counted()
-            && self
-                .numbers()
-                .is_some_and(|numbers| numbers.len() * 3 > self.sets.len() * 2);
-        identifies(&self.column.name).is_some() || self.is_long() || is_serial
+        identifies(&self.column.name).is_some() || self.is_long()
+    }
+
+    /// Whether the codes were counted out, with about one for each of the `rows`.
+    fn is_serial(&self, rows: usize) -> bool {
+        let is_one_each = |numbers: Vec<f64>| numbers.len() * 4 >= rows * 3;
+        self.is_code() && self.is_counted() && self.numbers().is_some_and(is_one_each)
     }
 
     /// Whether the values are codes, which recur for a reason, and not words or measurements.
@@ -187,6 +188,15 @@ impl<'a> Scan<'a> {
         own.sets.resembles(&features, self.outcome)
     }
 
+    /// Whether some trait, such as an age group, stays the same within the sets beyond chance.
+    pub fn shares_trait(&self, own: &Recurrence) -> bool {
+        self.beside(own).iter().any(|column| {
+            identifies(&column.name).is_none()
+                && own.sets.uniformity(&column.values)[0] > BEYOND_CHANCE
+                && !own.sets.is_smooth(&column.values)
+        })
+    }
+
     fn is_beyond_chance(&self, own: &Recurrence, are_patients: bool) -> bool {
         let sets = &own.sets;
         let is_filled =
@@ -207,7 +217,11 @@ impl<'a> Scan<'a> {
         }
         // A code needs less evidence than a measurement, but a diagnosis has a code too.
         let is_plain = match typical {
-            1 => own.is_issued() && !are_patients && !(0.1..=0.9).contains(&varying),
+            1 => {
+                (own.is_issued() || own.is_serial(sets.rows()))
+                    && !are_patients
+                    && !(0.1..=0.9).contains(&varying)
+            }
             _ if is_number || typical > 6 || typical * 2 > sets.len() => false,
             _ => {
                 own.is_issued()

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use crate::phrases::{count, counted};
 use crate::report::study::{Sentences, is_unasked};
-use crate::study::{Plan, StratumBalance, Tally};
+use crate::study::{Headcount, Plan, StratumBalance};
 use crate::ui::controls::{Fold, cautions, list, quiet};
 use crate::ui::model::{use_answer, use_model};
 use crate::worker::message::{Command, FlowRows, PlanView, Stage};
@@ -23,7 +23,7 @@ pub fn Flow(FlowProps { view }: &FlowProps) -> Html {
     let (plan, open) = (&view.plan, use_state_eq(|| None::<(String, bool)>));
     let account = &plan.account;
     let losses = account.flow.iter().map(|loss| {
-        let lost = Tally {
+        let lost = Headcount {
             rows: loss.rows,
             patients: loss.patients,
         };
@@ -37,13 +37,18 @@ pub fn Flow(FlowProps { view }: &FlowProps) -> Html {
             }),
         )
     });
-    let end = |text: &str, tally: Option<Tally>| tally.map(|tally| (text.to_owned(), tally, None));
+    let end = |text: &str, headcount: Option<Headcount>| {
+        headcount.map(|headcount| (text.to_owned(), headcount, None))
+    };
     let lines = end("In the file", account.in_file)
         .into_iter()
         .chain(losses)
         .chain(end("Analysed", account.analysed));
     // A line stays open by its text, since its place changes with the choices.
-    let line = |(index, (text, tally, class)): (usize, (String, Tally, Option<&'static str>))| {
+    let line = |(index, (text, headcount, class)): (
+        usize,
+        (String, Headcount, Option<&'static str>),
+    )| {
         let button = |size: String, counts_patients: bool| {
             let (own, setter) = (Some((text.clone(), counts_patients)), open.setter());
             let is_open = *open == own;
@@ -58,8 +63,8 @@ pub fn Flow(FlowProps { view }: &FlowProps) -> Html {
             <li>
                 <div class={classes!("line", class)}>
                     <span>{&text}</span>
-                    {button(counted(tally.rows, "row"), false)}
-                    if tally.patients > 0 { {button(counted(tally.patients, "patient"), true)} }
+                    {button(counted(headcount.rows, "row"), false)}
+                    if headcount.patients > 0 { {button(counted(headcount.patients, "patient"), true)} }
                 </div>
                 if let Some(&(_, counts_patients)) = opened {
                     <StageRows view={Rc::clone(view)} stage={Stage { index, counts_patients }} />
