@@ -135,7 +135,7 @@ fn confounders(model: &Model) -> Html {
         }
     });
     html! {
-        <>
+        <div class="stack">
             { for (0..=chosen.len()).map(confounder) }
             if !chosen.is_empty() {
                 {tick(
@@ -145,6 +145,6 @@ fn confounders(model: &Model) -> Html {
                     on_tick,
                 )}
             }
-        </>
+        </div>
     }
 }
