@@ -122,12 +122,9 @@ fn filter(text: &str, table: &Table) -> Option<Filter> {
 }
 
 fn range(text: &str, table: &Table) -> Option<Vec<String>> {
-    let ends = |(first, last)| Some((table.position(first)?, table.position(last)?));
-    let (first, last) = cuts(text, ':')
-        .find_map(ends)
-        .filter(|_| table.position(text).is_none())?;
-    let columns = &table.columns()[first.min(last)..=first.max(last)];
-    Some(columns.iter().map(|column| column.name.clone()).collect())
+    cuts(text, ':')
+        .find_map(|(first, last)| table.names_between(first, last))
+        .filter(|_| table.position(text).is_none())
 }
 
 /// An error with the flags that would mend it.

@@ -102,6 +102,13 @@ impl Table {
         self.files[0].label(self.files[0].layout.records[row])
     }
 
+    /// The names from one column to another, both included, in the table's order.
+    pub fn names_between(&self, one: &str, other: &str) -> Option<Vec<String>> {
+        let (one, other) = (self.position(one)?, self.position(other)?);
+        let columns = &self.columns()[one.min(other)..=one.max(other)];
+        Some(columns.iter().map(|column| column.name.clone()).collect())
+    }
+
     /// How many rows of the first file were not read for this reason.
     pub fn unread(&self, why: Unread) -> usize {
         self.files[0].layout.unread[why as usize].len()

@@ -115,20 +115,13 @@ impl TableViews {
     }
 
     pub fn names(&self, pick: &Pick) -> Vec<String> {
-        let names = self
-            .table
-            .columns()
-            .iter()
-            .map(|column| column.name.clone());
         match pick {
             Pick::Matching(search) => {
                 let matches = matcher(search);
-                names.filter(|name| matches(name)).collect()
+                let names = self.table.columns().iter().map(|column| &column.name);
+                names.filter(|name| matches(name)).cloned().collect()
             }
-            Pick::Range(first, last) => match [first, last].map(|name| self.table.position(name)) {
-                [Some(a), Some(b)] => names.take(a.max(b) + 1).skip(a.min(b)).collect(),
-                _ => Vec::new(),
-            },
+            Pick::Range(first, last) => self.table.names_between(first, last).unwrap_or_default(),
         }
     }
 

@@ -75,7 +75,7 @@ impl Cohort {
         }
         let mut before_split = None;
         if let OutcomeCoding::Split(_) = roles.coding {
-            let written = selection.rows.clone().values_of(&roles.outcome)?;
+            let written = selection.rows.carried(column(table, &roles.outcome)?);
             before_split = Some(selection.gather(&written, true));
         }
         let naming = roles.naming_column().and_then(|name| table.position(name));

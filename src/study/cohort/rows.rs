@@ -8,9 +8,8 @@ use crate::study::sets::{grouped, is_constant};
 use crate::study::{
     Filter, Headcount, Members, Note, Omission, OutcomeCoding, Problem, Roles, sets_of,
 };
-use crate::table::{Column, Table, Unread};
+use crate::table::{Column, Table, Unread, present};
 
-#[derive(Clone)]
 pub struct Rows<'a> {
     pub table: &'a Table,
     /// For each row of the table, its class or its number; NaN if it has none.
@@ -121,30 +120,32 @@ impl<'a> Rows<'a> {
 
     /// A column that describes patients. If it never changes within one, as when it is typed on
     /// their first row only, its value holds for all their rows.
-    pub fn values_of(&mut self, name: &str) -> Result<Cow<'a, [f64]>, Problem> {
-        let column = column(self.table, name)?;
+    pub fn carried<'c>(&self, column: &'c Column) -> Cow<'c, [f64]> {
         let mut values = Cow::Borrowed(&column.values[..]);
         if !self.repeated.iter().all(|rows| is_constant(&values, rows)) {
-            return Ok(values);
+            return values;
         }
-        let mut carried = 0;
         for rows in &self.repeated {
-            let known = rows
-                .iter()
-                .map(|&row| values[row])
-                .find(|value| !value.is_nan());
-            for &row in rows.iter().filter(|&&row| column.values[row].is_nan()) {
-                if let Some(known) = known {
+            let mut own = rows.iter().map(|&row| column.values[row]);
+            if let Some(known) = own.find(|value| !value.is_nan()) {
+                for &row in rows.iter().filter(|&&row| column.values[row].is_nan()) {
                     values.to_mut()[row] = known;
-                    carried += 1;
                 }
             }
         }
+        values
+    }
+
+    /// [`Self::carried`], with a note of the rows that it filled in.
+    pub fn values_of(&mut self, name: &str) -> Result<Cow<'a, [f64]>, Problem> {
+        let column = column(self.table, name)?;
+        let values = self.carried(column);
+        let rows = present(&values).count() - present(&column.values).count();
         let note = Note::Carried {
             column: column.name.clone(),
-            rows: carried,
+            rows,
         };
-        if carried > 0 && !self.notes.contains(&note) {
+        if rows > 0 && !self.notes.contains(&note) {
             self.notes.push(note);
         }
         Ok(values)

@@ -161,7 +161,7 @@ fn site(column: &Column, selection: &Selection, roles: &Roles) -> Option<Site> {
         return None;
     }
     let outcome = selection.outcome();
-    let values = selection.rows.clone().values_of(&column.name).ok()?;
+    let values = selection.rows.carried(column);
     let mut codes = selection.gather(&values, false);
     let sets = Sets::of(&codes, &Vec::from_iter(0..outcome.len()));
     if sets.len() < 2 || sets.typical_size() < 3 || sets.rows() * 2 < outcome.len() {

@@ -125,9 +125,7 @@ impl Recurrence<'_> {
 
     /// Whether the values are codes, which recur for a reason, and not words or measurements.
     pub fn is_code(&self) -> bool {
-        identifies(&self.column.name).is_some()
-            || self.is_long()
-            || (self.column.kind != Kind::Number && self.numbers().is_some())
+        self.is_issued() || (self.column.kind != Kind::Number && self.numbers().is_some())
     }
 }
 

@@ -108,11 +108,9 @@ pub(super) fn propose(
             .iter()
             .any(|column| series.varying(&column.values) > 0.0)
     };
-    if stated.take.is_none() && most(&series, &conditions) > 1 && differ() {
-        doubts.push(asking.visit(
-            timeline.map(|own| listed(&rows, own)),
-            most(&series, &conditions),
-        ));
+    let numbered = most(&series, &conditions);
+    if stated.take.is_none() && numbered > 1 && differ() {
+        doubts.push(asking.visit(timeline.map(|own| listed(&rows, own)), numbered));
     }
     doubts.extend(
         conditions
