@@ -24,7 +24,7 @@ function example(design) {
 /** @type {Case} */
 const FALLERS = { name: "123 x 17", command: "compare", file: () => example("fallers"), column: "Group" };
 /** @type {Case} */
-const GENES = { name: "60 x 1,600", command: "rank", file: () => example("genes"), column: "Response" };
+const GENES = { name: "60 x 1,600", command: "rank", file: () => example("genes"), column: "Outcome" };
 /** @type {Case} */
 const MIDDLING = { name: "569 x 30", command: "compare", file: () => table(569, 30, { cases: 212 }) };
 /** @type {Case[]} */
