@@ -1,4 +1,4 @@
-//! Do two groups of patients differ (ts-AUC), and which covariates are linked to an outcome
+//! Do groups of patients differ (ts-AUC), and which covariates are linked to an outcome
 //! (ARMADA)? One engine serves the page and the command line.
 //!
 //! Each module uses only those declared above it. Every data matrix has **one row per feature and
@@ -14,11 +14,11 @@ pub mod armada;
 pub mod posture;
 pub mod tsauc;
 
-pub mod simulate;
-
 pub mod table;
 
 pub mod study;
+
+pub mod simulate;
 
 pub mod recordings;
 

@@ -40,3 +40,13 @@ pub(crate) fn with_commas(digits: &str) -> String {
     let groups: Vec<String> = digits.rchunks(3).rev().map(String::from_iter).collect();
     groups.join(",")
 }
+
+/// A rough time: "12 s", "45 s", "8 min" or "3 h".
+pub fn duration(seconds: f64) -> String {
+    match seconds.ceil().max(1.0) as u32 {
+        seconds @ ..=15 => format!("{seconds} s"),
+        seconds @ ..=90 => format!("{} s", seconds.next_multiple_of(5)),
+        seconds @ ..=7200 => format!("{} min", (seconds + 30) / 60),
+        seconds => format!("{} h", seconds.saturating_add(1800) / 3600),
+    }
+}

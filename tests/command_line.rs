@@ -231,6 +231,7 @@ fn a_doubt_stops_the_run_and_each_flag_that_it_names_answers_it() {
     assert_eq!(
         flags,
         [
+            "--visit Visit=V2 --baseline Visit=V1",
             "--visit Visit=V1",
             "--visit Visit=V2",
             "--average",
@@ -238,8 +239,8 @@ fn a_doubt_stops_the_run_and_each_flag_that_it_names_answers_it() {
             "--visit Eyes=open"
         ]
     );
-    for visit in &flags[..3] {
-        let json = folder.json(&format!("{COMPARE} {visit} {}", flags[3]));
+    for visit in &flags[1..4] {
+        let json = folder.json(&format!("{COMPARE} {visit} {}", flags[4]));
         assert_eq!(json["groups"][0]["n"], 12);
         assert_eq!(json["flow"][0]["rows"], 48);
         assert!(

@@ -129,7 +129,8 @@ pub async fn run_as(
 ) -> Result<Analysis, Error> {
     let seed = request.seed;
     let study = study::prepare(table, &roles, seed).map_err(Error::Study)?;
-    let (findings, patients) = match &request.question {
+    let mut request = request.clone();
+    let (findings, patients) = match &mut request.question {
         Question::Compare { settings, .. } => {
             let (found, patients) = compare::run(pool, &study, settings, seed)
                 .await
@@ -145,7 +146,7 @@ pub async fn run_as(
     };
     let record = Record {
         program_version: VERSION.into(),
-        request: request.clone(),
+        request,
         roles,
         results: Results {
             findings,

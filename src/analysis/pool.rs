@@ -58,6 +58,15 @@ impl Step {
         }
     }
 
+    /// The whole bar, shared among stages by their costs.
+    pub fn in_turn<const N: usize>(stages: [(&str, f64); N]) -> [Self; N] {
+        let (total, mut spent) = (stages.iter().map(|(_, cost)| cost).sum::<f64>(), 0.0);
+        stages.map(|(label, cost)| {
+            spent += cost;
+            Self::whole(label).part((spent - cost) / total, spent / total)
+        })
+    }
+
     /// The stretch of this step between two shares of it.
     pub fn part(&self, from: f64, to: f64) -> Self {
         Self {
@@ -73,10 +82,34 @@ impl Step {
     }
 }
 
-/// A worker died, or the run was cancelled.
+/// Why tasks were not run.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{0}")]
-pub struct Stopped(pub String);
+pub enum Stopped {
+    #[error("{0}")]
+    Failed(String),
+    /// Only while the last [`Early`] verdict said that the run can finish.
+    #[error("The permutations were ended early.")]
+    Finishing,
+}
+
+/// A run that is expected to take longer than this is asked about, or announced.
+pub const LONG_RUN_SECONDS: f64 = 180.0;
+
+/// A finding that the rest of the run will refine, but not overturn.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Early {
+    Verdict {
+        p_value: f64,
+        permutations: usize,
+        /// Whether more permutations are being drawn, which the user may do without.
+        can_finish: bool,
+    },
+    Selection {
+        /// The strongest first.
+        selected: Vec<String>,
+        features: usize,
+    },
+}
 
 pub trait Pool {
     /// Runs every task, and returns the outputs in the tasks' order.
@@ -86,6 +119,13 @@ pub trait Pool {
         shared: &Shared<J>,
         tasks: Vec<J::Task>,
     ) -> impl Future<Output = Result<Vec<J::Output>, Stopped>>;
+
+    /// Learns roughly how many seconds the run would take on one core, and may ask the user first.
+    fn expect(&self, _seconds: f64) -> impl Future<Output = ()> {
+        async {}
+    }
+
+    fn announce(&self, _: Early) {}
 }
 
 /// Runs tasks one after another on the calling thread; drive it with `pollster::block_on`.

@@ -3,8 +3,8 @@
 use ndarray::{Array2, ArrayView2, s};
 use serde::{Deserialize, Serialize};
 
-use super::matrix::{product, slices, slices_mut, stack};
 use crate::stats::linalg::{extend_basis, normalise, row_products, symmetric_eigen};
+use crate::stats::matrix::{product, slices, slices_mut, stack};
 use crate::stats::random::{normal, stream};
 
 /// The most factors that a cluster may have.

@@ -4,17 +4,17 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::LEVEL;
-use super::matrix::{slices, stack};
 use crate::stats::design::Design;
 use crate::stats::distributions::f_tail;
-use crate::stats::linalg::{dot, extend_basis, normalise};
 use crate::stats::outcome::Outcome;
-use crate::stats::summary::mean;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hypothesis {
+    /// Classes, or the residuals of a number or of a censored time on the design.
     pub outcome: Outcome,
     pub design: Design,
+    /// Whether the number is the martingale residual of a censored time.
+    pub is_censored: bool,
     /// The degrees of freedom of the outcome. No permutation within the design changes them.
     outcome_df: usize,
     /// The R² at which the F test reaches [`LEVEL`].
@@ -26,6 +26,7 @@ impl Hypothesis {
         let mut hypothesis = Self {
             outcome,
             design,
+            is_censored: false,
             outcome_df: 0,
             critical: 1.0,
         };
@@ -65,35 +66,18 @@ impl Hypothesis {
         r_squared < self.critical
     }
 
-    /// Centres within strata and scales to unit length. Returns false if nothing varies.
-    pub fn standardise(design: &Design, values: &mut [f64]) -> bool {
-        // A power of two rescales without rounding, and keeps the squares within range.
-        let largest = values.iter().fold(0.0, |most: f64, v| most.max(v.abs()));
-        let (_, exponent) = libm::frexp(largest);
-        values
-            .iter_mut()
-            .for_each(|v| *v = libm::ldexp(*v, -exponent));
-        design.centre(values);
-        let centre = mean(values);
-        values.iter_mut().for_each(|v| *v -= centre);
-        normalise(values) > 0.0
-    }
-
     /// The outcome as it was observed.
     pub fn observed(&self) -> LabelSet {
         self.label_set(0, 0)
     }
 
     pub fn label_set(&self, seed: u32, set: usize) -> LabelSet {
-        let outcome = self.outcome.label_set(&self.design, seed, set);
-        let mut basis = Vec::new();
-        for mut column in outcome.scores() {
-            if Self::standardise(&self.design, &mut column) {
-                extend_basis(&mut basis, column);
-            }
-        }
+        let outcome = match &self.outcome {
+            Outcome::Classes(codes) => Outcome::Classes(self.design.label_set(codes, seed, set)),
+            number => Outcome::Number(self.design.shuffled(&number.scores()[0], seed, set)),
+        };
         LabelSet {
-            contrasts: stack(&basis, self.design.subjects()),
+            contrasts: self.design.contrasts(outcome.scores()),
             classes: outcome.classes(),
         }
     }
@@ -105,10 +89,4 @@ pub struct LabelSet {
     pub contrasts: Array2<f64>,
     /// [`Outcome::classes`].
     pub classes: Vec<Vec<usize>>,
-}
-
-/// The share of a centred covariate's variance that lies along `contrasts`.
-pub fn r_squared(covariate: &[f64], contrasts: &Array2<f64>) -> f64 {
-    let along = slices(contrasts).map(|contrast| dot(contrast, covariate));
-    along.map(|a| a * a).sum::<f64>() / dot(covariate, covariate).max(f64::MIN_POSITIVE)
 }

@@ -2,13 +2,13 @@
 //! factors, and let eight selectors vote.
 //!
 //! Throughout, `rows` holds one covariate per row, centred and of unit length
-//! ([`hypothesis::Hypothesis::standardise`]), so that the product of two rows is their correlation.
+//! ([`crate::stats::design::Design::standardise`]), so that the product of two rows is their correlation.
 
 pub mod axes;
 pub mod clustering;
 pub mod factors;
 pub mod hypothesis;
-pub mod matrix;
+
 pub mod selectors;
 
 /// The level at which every selector votes.

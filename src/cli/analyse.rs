@@ -53,11 +53,11 @@ pub struct RunArgs {
 }
 
 impl SharedArgs {
-    pub fn run(&self, question: Question) -> Fallible {
+    pub fn run(&self, question: Question, event: Option<&str>) -> Fallible {
         let loaded = self.reading.load()?;
         let request = Request {
             reading: loaded.options.clone(),
-            roles: self.roles.stated(&loaded.table)?,
+            roles: self.roles.stated(&loaded.table, event)?,
             seed: self.seed,
             question,
         };

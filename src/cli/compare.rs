@@ -11,7 +11,7 @@ pub struct CompareArgs {
     /// The level that marks the cases [default: chosen from the names and sizes]
     #[arg(long, value_name = "LEVEL", allow_negative_numbers = true)]
     cases: Option<String>,
-    /// The level that marks the controls
+    /// The level that marks the controls; without --cases, the reference for all the other levels
     #[arg(long, value_name = "LEVEL", allow_negative_numbers = true)]
     controls: Option<String>,
     /// The tests to run; with the first three, the combined test runs too
@@ -22,7 +22,7 @@ pub struct CompareArgs {
         default_value = "tsauc,mmd,univariate"
     )]
     tests: Vec<Test>,
-    /// The test that gives the verdict [default: tsauc, or else the first of --tests]
+    /// The test that gives the verdict [default: combined; with fewer --tests, tsauc or the first]
     #[arg(long, value_name = "TEST")]
     primary: Option<Test>,
     /// Do not rank and select features
@@ -47,14 +47,17 @@ impl CompareArgs {
 
     pub fn settings(&self, permutations: Option<usize>, as_published: bool) -> Settings {
         let default = Settings::default();
-        let first = self
-            .tests
-            .first()
-            .copied()
-            .filter(|_| !self.tests.contains(&default.primary));
-        Settings {
+        let asked = Settings {
             tests: self.tests.clone(),
-            primary: self.primary.or(first).unwrap_or(default.primary),
+            primary: self.tests.first().copied().unwrap_or(default.primary),
+            ..Settings::default()
+        };
+        let best = [Test::Combined, Test::Tsauc]
+            .into_iter()
+            .find(|&test| asked.runs(test));
+        Settings {
+            primary: self.primary.or(best).unwrap_or(asked.primary),
+            tests: asked.tests,
             permutations: permutations.unwrap_or(default.permutations),
             importance: !self.no_importance,
             as_published: as_published.then(|| self.search.unwrap_or_default()),

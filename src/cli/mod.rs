@@ -26,7 +26,7 @@ type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 #[derive(Parser)]
 #[command(version, about)]
 enum Command {
-    /// Test whether two groups differ across all the features together (ts-AUC)
+    /// Test whether groups differ across all the features together
     Compare {
         #[command(flatten)]
         own: compare::CompareArgs,
@@ -60,17 +60,23 @@ pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Compare { own, shared } => {
             let settings = own.settings(shared.permutations, shared.as_published);
-            shared.run(Question::Compare {
-                groups: own.groups(),
-                settings,
-            })
+            shared.run(
+                Question::Compare {
+                    groups: own.groups(),
+                    settings,
+                },
+                None,
+            )
         }
         Command::Rank { own, shared } => {
             let settings = own.settings(shared.permutations, shared.as_published);
-            shared.run(Question::Rank {
-                outcome: own.outcome(),
-                settings,
-            })
+            shared.run(
+                Question::Rank {
+                    outcome: own.outcome(),
+                    settings,
+                },
+                own.event.as_deref(),
+            )
         }
         Command::Sway(args) => sway::run(args),
         Command::SimulateRecordings(args) => sway::simulate(&args),

@@ -5,9 +5,12 @@ use crate::study::{OutcomeChoice, OutcomeKind};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Args {
-    /// The column to rank the features against: two classes, several, or a number
+    /// The column to rank the features against: two classes, several, a number or a time
     #[arg(long, value_name = "COL")]
     outcome: String,
+    /// The outcome is a time, censored where COL is not LEVEL [default level: 1 or yes, or asked]
+    #[arg(long, value_name = "COL[=LEVEL]", conflicts_with_all = ["split_at", "treat_as", "cases"])]
+    pub event: Option<String>,
     /// Make two classes of a numeric outcome: above this value, and the rest
     #[arg(
         long,

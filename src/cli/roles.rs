@@ -5,7 +5,7 @@ use super::output::flag;
 use crate::analysis::Error;
 use crate::report::format::printable;
 use crate::report::study::{answer, question};
-use crate::study::{Answer, Doubt, Filter, Key, Problem, Stated, Take};
+use crate::study::{Answer, Doubt, Event, Filter, Key, Problem, Stated, Take};
 use crate::table::Table;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -42,6 +42,9 @@ pub struct RoleArgs {
     /// Average each patient's first visits, as many as every patient has
     #[arg(long)]
     average: bool,
+    /// Adjust each feature for its own value at this visit
+    #[arg(long, value_name = "COL=VALUE")]
+    baseline: Option<String>,
     /// Confounders, numbers or categories, to adjust for by a model
     #[arg(long, value_name = "A,B")]
     adjust: Vec<String>,
@@ -51,7 +54,7 @@ pub struct RoleArgs {
 }
 
 impl RoleArgs {
-    pub fn stated(&self, table: &Table) -> Fallible<Stated> {
+    pub fn stated(&self, table: &Table, event: Option<&str>) -> Fallible<Stated> {
         let mut within = columns(&[&self.subject[..], &self.subject_stem].concat(), table);
         let mut stated = Stated {
             patient: within.pop().map(|column| Key {
@@ -68,6 +71,21 @@ impl RoleArgs {
             include: columns(&self.include, table),
             ..Stated::default()
         };
+        if let Some(text) = &self.baseline {
+            stated.baseline = Some(filter(text, table).ok_or("Give --baseline as COLUMN=VALUE.")?);
+        }
+        stated.event = event.map(|text| {
+            match filter(text, table).filter(|_| table.position(text).is_none()) {
+                Some(Filter { column, value }) => Event {
+                    column,
+                    level: Some(value),
+                },
+                None => Event {
+                    column: text.into(),
+                    level: None,
+                },
+            }
+        });
         for text in &self.only {
             stated
                 .only
@@ -156,6 +174,7 @@ fn ask(Doubt { topic, answers }: &Doubt) -> String {
 }
 
 fn flag_for(answer: &Answer) -> String {
+    let by = |name, filter: &Filter| flag(name, &format!("{}={}", filter.column, filter.value));
     match answer {
         Answer::Patient(key) => {
             let name = if key.is_stem {
@@ -171,9 +190,11 @@ fn flag_for(answer: &Answer) -> String {
         Answer::Strata(column) => flag("strata", column),
         Answer::Feature(column) => flag("include", column),
         Answer::LeaveOut(column) => flag("ignore", column),
-        Answer::Visit { filter, .. } => {
-            flag("visit", &format!("{}={}", filter.column, filter.value))
+        Answer::Visit { filter, .. } => by("visit", filter),
+        Answer::FollowUp { visit, baseline } => {
+            format!("{} {}", by("visit", visit), by("baseline", baseline))
         }
+        Answer::Event { filter, .. } => by("event", filter),
         Answer::Take(Take::Number(number)) => format!("--visit {number}"),
         Answer::Take(Take::Average) => "--average".into(),
     }

@@ -3,16 +3,23 @@
 use std::io::{IsTerminal, stderr};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
+use crate::analysis::pool::{Early, Job, LONG_RUN_SECONDS, Pool, Shared, Step, Stopped};
 
+use super::output::tell;
+use crate::phrases::duration;
+
+/// A run that has settled sooner will soon end.
+const WORTH_ANNOUNCING: Duration = Duration::from_secs(1);
 const CLEAR_LINE: &str = "\r\x1b[2K";
 
 pub struct Threads {
     pool: rayon::ThreadPool,
     shows_progress: bool,
+    started: Instant,
 }
 
 impl Threads {
@@ -24,6 +31,7 @@ impl Threads {
         Ok(Self {
             pool,
             shows_progress: stderr().is_terminal(),
+            started: Instant::now(),
         })
     }
 }
@@ -47,6 +55,22 @@ impl Pool for Threads {
         Ok(self
             .pool
             .install(|| tasks.into_par_iter().with_max_len(1).map(run).collect()))
+    }
+
+    async fn expect(&self, seconds: f64) {
+        let seconds = seconds / self.pool.current_num_threads() as f64;
+        if seconds > LONG_RUN_SECONDS {
+            tell(&format!(
+                "This may take about {}. Fewer --permutations would take less.",
+                duration(seconds)
+            ));
+        }
+    }
+
+    fn announce(&self, early: Early) {
+        if self.shows_progress && self.started.elapsed() > WORTH_ANNOUNCING {
+            eprintln!("{CLEAR_LINE}{early}");
+        }
     }
 }
 

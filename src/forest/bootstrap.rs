@@ -16,7 +16,7 @@ pub(super) const MOST_DRAWS: usize = (1 << 20) - 1;
 #[derive(Clone, Debug)]
 pub struct Bootstrap {
     cells: Vec<Cell>,
-    /// Each patient's drawn row, and the other row that follows it.
+    /// A patient's drawn row, and another of their rows that follows it.
     partners: Vec<(usize, usize)>,
     with_replacement: bool,
 }
@@ -80,15 +80,12 @@ impl Bootstrap {
     /// Within each group of each stratum, so that a rare group is in every tree; or by patient.
     pub fn within_groups(design: &Design, is_case: &[bool]) -> Self {
         if design.kind() == DesignKind::Paired {
-            let partners: Vec<_> = design
-                .blocks()
-                .iter()
-                .map(|pair| (pair[0], pair[1]))
-                .collect();
-            return Self::of(
-                vec![Cell::new(0, partners.iter().map(|pair| pair.0).collect())],
-                partners,
-            );
+            let patients = design.blocks().iter();
+            let partners = patients
+                .clone()
+                .flat_map(|rows| rows[1..].iter().map(|&row| (rows[0], row)));
+            let drawn = patients.map(|rows| rows[0]).collect();
+            return Self::of(vec![Cell::new(0, drawn)], partners.collect());
         }
         let mut cells = Vec::new();
         for case in [true, false] {
@@ -166,7 +163,7 @@ impl Bootstrap {
 
     /// The size of a tree's sample.
     pub fn draws(&self) -> usize {
-        let rows_per_draw = if self.partners.is_empty() { 1 } else { 2 };
+        let rows_per_draw = 1 + self.partners.len() / self.cells[0].subjects.len();
         rows_per_draw * self.cells.iter().map(|cell| cell.draws).sum::<usize>()
     }
 

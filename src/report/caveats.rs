@@ -5,7 +5,7 @@ use crate::analysis::compare::Comparison;
 use crate::analysis::rank::Ranking;
 use crate::analysis::{Findings, Results};
 use crate::armada;
-use crate::tsauc::calibration::LEVEL;
+use crate::stats::calibration::LEVEL;
 
 /// The rates are those of docs/validation-ranking.md.
 const PUBLISHED_WARNING: &str = "This is the procedure as published, which does not hold its error \

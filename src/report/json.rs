@@ -1,10 +1,11 @@
-//! The results as JSON: the data, with the sentences that scripts read beside them.
+//! The results as JSON: the data, with the sentences and effects that scripts read beside them.
 
 use serde_json::{Value, json};
 
 use super::caveats;
 use super::study::Sentences;
-use crate::analysis::Results;
+use crate::analysis::{Findings, Results};
+use crate::stats::univariate::Effect;
 
 /// What `--json` prints.
 pub fn results(results: &Results) -> Value {
@@ -22,6 +23,35 @@ pub fn add_wording(value: &mut Value, results: &Results) {
     for (index, aside) in account.excluded.iter().enumerate() {
         value["excluded"][index]["reason"] = json!(aside.cause.to_string());
     }
+    add_effects(value, &results.findings);
     value["facts"] = json!(Sentences::of(account).facts);
     value["warnings"] = json!(caveats::of(results));
+}
+
+fn add_effects(value: &mut Value, findings: &Findings) {
+    let put = |row: &mut Value, [estimate, interval]: [&str; 2], effect: Option<Effect>| {
+        row[estimate] = json!(effect.and_then(|own| own.estimate));
+        row[interval] = json!(effect.map(|own| [own.low, own.high]));
+    };
+    match findings {
+        Findings::Compare(comparison) => {
+            for (index, own) in comparison.univariate.iter().enumerate() {
+                let (row, contrasts) =
+                    (&mut value["univariate"][index], own.details.against_last());
+                put(row, ["effect", "interval"], contrasts[0].effect);
+                put(row, ["crude_effect", "crude_interval"], contrasts[0].crude);
+            }
+        }
+        Findings::Rank(ranking) if ranking.survival.is_some() => {
+            for (index, own) in ranking.covariates.iter().enumerate() {
+                let row = &mut value["covariates"][index];
+                put(
+                    row,
+                    ["hazard_ratio", "hazard_ratio_interval"],
+                    own.estimate.effect,
+                );
+            }
+        }
+        Findings::Rank(_) => {}
+    }
 }

@@ -5,6 +5,8 @@ mod compare;
 pub mod csv;
 pub mod document;
 pub mod draw;
+mod early;
+mod effect;
 pub mod format;
 pub mod html;
 pub mod json;

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::stats::survival::CurveStep;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Plot {
     Curves(Curves),
@@ -10,6 +12,7 @@ pub enum Plot {
     Ranking(Ranking),
     Grid(Grid),
     HeatMap(HeatMap),
+    Survival(Survival),
 }
 
 /// A colour of the Okabe-Ito palette, backed by a marker shape so that greyscale works.
@@ -138,6 +141,8 @@ pub struct Strip {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ranking {
     pub x: Axis,
+    /// The value that means no effect, which has a line.
+    pub reference: f64,
     pub items: Vec<RankedItem>,
 }
 
@@ -145,8 +150,24 @@ pub struct Ranking {
 pub struct RankedItem {
     pub name: String,
     pub value: f64,
-    pub spread: f64,
+    pub interval: [f64; 2],
+    /// Written to the right of the plot; empty for nothing.
+    pub note: String,
     pub highlighted: bool,
+}
+
+/// Kaplan-Meier curves, with the numbers at risk under the axis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Survival {
+    pub x_label: String,
+    pub curves: Vec<SurvivalCurve>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SurvivalCurve {
+    pub name: String,
+    pub ink: Ink,
+    pub steps: Vec<CurveStep>,
 }
 
 /// A small shaded table of values, the best one outlined.

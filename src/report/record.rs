@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::document::{Block, Cell, DataTable, Document, Section};
-use super::study::{Sentences, flow_table, role_settings};
+use super::study::{Sentences, balance_tables, flow_table, role_settings};
 use super::{caveats, compare, rank};
 use crate::analysis::compare::Comparison;
 use crate::analysis::{Findings, Patients, Question, Record, Results};
@@ -44,29 +44,40 @@ pub fn document_with(record: &Record, patients: Option<&Patients>, methods: Meth
         program_version,
     } = record;
     let mut document = findings(record, patients);
-    let design = match &results.findings {
-        Findings::Compare(comparison) => comparison.design,
-        Findings::Rank(ranking) => ranking.design,
+    let (design, groups): (_, Vec<String>) = match &results.findings {
+        Findings::Compare(found) => (
+            found.design,
+            found.groups.iter().map(|own| own.name.clone()).collect(),
+        ),
+        Findings::Rank(found) => (
+            found.design,
+            found.classes.iter().map(|own| own.name.clone()).collect(),
+        ),
     };
-    if design == DesignKind::Stratified {
-        let names: Vec<_> = roles
-            .confounders
-            .iter()
-            .map(|own| quoted(&own.column))
-            .collect();
+    let confounders = roles
+        .confounders
+        .iter()
+        .filter(|_| design == DesignKind::Stratified);
+    let baseline = roles.baseline.iter().map(|_| "the baseline".into());
+    let adjusted = some_of(baseline.chain(confounders.map(|own| quoted(&own.column))));
+    if !adjusted.is_empty() {
         let headline = &mut document.verdict.headline;
-        let sentence = headline.trim_end_matches('.');
-        *headline = format!("{sentence}, adjusted for {}.", some_of(names));
+        *headline = format!(
+            "{}, adjusted for {adjusted}.",
+            headline.trim_end_matches('.')
+        );
     }
     document.warnings = caveats::of(results);
     document.facts = facts(results);
 
-    let tables = [
-        flow_table(&results.account),
-        exclusions(&results.account),
-        balance(results),
-    ];
-    let tables: Vec<_> = tables.into_iter().flatten().map(Block::Table).collect();
+    let tables = [flow_table(&results.account), exclusions(&results.account)];
+    let balance = balance_tables(&results.account, &groups);
+    let tables: Vec<_> = tables
+        .into_iter()
+        .flatten()
+        .chain(balance)
+        .map(Block::Table)
+        .collect();
     if !tables.is_empty() {
         document
             .sections
@@ -140,7 +151,7 @@ fn analysed(results: &Results) -> String {
             comparison.groups[0].n
         }
         Findings::Compare(comparison) => comparison.groups.iter().map(|group| group.n).sum(),
-        Findings::Rank(ranking) => ranking.subjects,
+        Findings::Rank(ranking) => ranking.patients(),
     };
     let complete = match results.account.filled_cells {
         0 => ", with no missing cell",
@@ -193,37 +204,6 @@ fn exclusions(account: &Account) -> Option<DataTable> {
                     Cell::Text(left.column.clone()),
                     Cell::Text(left.cause.to_string()),
                 ]
-            })
-            .collect(),
-        per_patient: false,
-    })
-}
-
-/// A comparison's strata are counted by group, and a ranking's in total.
-fn balance(
-    Results {
-        findings, account, ..
-    }: &Results,
-) -> Option<DataTable> {
-    let names = match findings {
-        Findings::Compare(found) => found.groups.iter().map(|g| g.name.clone()).collect(),
-        Findings::Rank(_) => vec!["Patients".into()],
-    };
-    let counts = |counts: &[usize]| match findings {
-        Findings::Compare(_) => counts.to_vec(),
-        Findings::Rank(_) => vec![counts.iter().sum()],
-    };
-    (!account.balance.is_empty()).then(|| DataTable {
-        id: "strata".into(),
-        title: "Patients in each stratum".into(),
-        caption: "Patients were compared only with others of the same stratum.".into(),
-        columns: [vec!["Stratum".into()], names].concat(),
-        rows: (account.balance.iter())
-            .map(|stratum| {
-                [Cell::Text(stratum.stratum.clone())]
-                    .into_iter()
-                    .chain(counts(&stratum.counts).into_iter().map(Cell::Count))
-                    .collect()
             })
             .collect(),
         per_patient: false,

@@ -3,7 +3,7 @@
 mod upgrade;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::analysis::pool::Pool;
@@ -134,15 +134,17 @@ impl Saved {
     /// Compares the numbers and the roles, but no sentence, with those of a repeat on `data`.
     pub fn agreement(&self, repeated: &Record, data: &Fingerprint) -> Agreement {
         let same_data = self.data == *data;
-        let same_results = essence(&self.record) == essence(repeated);
         let (then, now) = (&self.record.program_version, &repeated.program_version);
+        let [saved, repeat] = [&self.record, repeated].map(essence);
+        let same_results = saved == repeat || (then != now && is_within(&saved, &repeat));
         let message = match (same_data, same_results) {
             (true, true) => "The repeated analysis agrees exactly with the saved one, on the same data.".into(),
             (false, true) => "The file has changed since the analysis was saved (its SHA-256 differs), but the results are exactly the same.".into(),
             (false, false) => "The data have changed since the analysis was saved (their SHA-256 differs), and the results do not agree.".into(),
             (true, false) if then != now => format!(
-                "The data are the same, but the results do not agree exactly. They were saved by version {then} and repeated by version {now}; exact agreement needs the same version."
-            ),
+                "The data are the same, but the results do not agree exactly. They were saved by version {then} and repeated by version {now}; exact agreement needs the same version.{}",
+if same_verdict(&self.record, repeated) { " The verdict and its p-value are the same." } else { "" }
+),
             (true, false) => "The data and the version are the same, but the results do not agree. The saved file may have been edited.".into(),
         };
         Agreement {
@@ -154,8 +156,8 @@ impl Saved {
 }
 
 /// What was found, and the roles that chose the patients and the features.
-fn essence(Record { roles, results, .. }: &Record) -> impl PartialEq {
-    (
+fn essence(Record { roles, results, .. }: &Record) -> Value {
+    json!((
         (
             &results.findings,
             &results.features,
@@ -169,5 +171,26 @@ fn essence(Record { roles, results, .. }: &Record) -> impl PartialEq {
             &roles.family,
         ),
         (&roles.only, &roles.visit, roles.take, &roles.confounders),
-    )
+        (&roles.baseline, &roles.event),
+    ))
+}
+
+fn same_verdict(saved: &Record, repeated: &Record) -> bool {
+    let p_value = |record: &Record| match &record.results.findings {
+        Findings::Compare(found) => found.test(found.primary).map(|test| test.p_value),
+        Findings::Rank(_) => None,
+    };
+    p_value(saved).is_some() && p_value(saved) == p_value(repeated)
+}
+
+/// Whether `now` has every figure of `then`. A later version may give more.
+fn is_within(then: &Value, now: &Value) -> bool {
+    match (then, now) {
+        (Value::Null, _) => true,
+        (Value::Object(then), _) => then.iter().all(|(key, own)| is_within(own, &now[key])),
+        (Value::Array(then), Value::Array(now)) => {
+            then.len() == now.len() && then.iter().zip(now).all(|(then, now)| is_within(then, now))
+        }
+        _ => then == now,
+    }
 }

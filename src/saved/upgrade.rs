@@ -95,11 +95,31 @@ fn rename_leaf_sizes(file: &mut Value) {
     }
 }
 
-/// On a long table, version 0.1.0 gave each tree fewer draws, with replacement.
+/// As they were done then.
 fn methods(record: &Record) -> Methods {
     let mut methods = Methods::of(record);
-    if let Findings::Compare(comparison) = &record.results.findings
-        && let Some(tsauc) = &comparison.tsauc
+    let Findings::Compare(comparison) = &record.results.findings else {
+        return methods;
+    };
+    let mut reword = |now: &str, then: &str| {
+        methods
+            .paragraphs
+            .iter_mut()
+            .for_each(|own| *own = own.replace(now, then))
+    };
+    reword(
+        "features’ normal scores were centred",
+        "features were centred",
+    );
+    if comparison.combined.is_some() {
+        reword(
+            "P-values came from",
+            "The combined statistic was the sum of the reciprocals of these three tests’ permutation \
+             p-values. P-values came from",
+        );
+    }
+    // On a long table, version 0.1.0 gave each tree fewer draws, with replacement.
+    if let Some(tsauc) = &comparison.tsauc
         && tsauc.coarse_levels.is_none()
         && tsauc.draws_per_tree < comparison.groups.iter().map(|group| group.n).sum()
     {
@@ -107,9 +127,7 @@ fn methods(record: &Record) -> Methods {
             "Each tree learnt from {} draws, with features cut into at most 256 ranked levels. The AUC reported",
             count(tsauc.draws_per_tree)
         );
-        for paragraph in &mut methods.paragraphs {
-            *paragraph = paragraph.replace("The AUC reported", &sample);
-        }
+        reword("The AUC reported", &sample);
     }
     methods
 }

@@ -25,6 +25,16 @@ pub struct Cohort {
     pub is_case: Vec<bool>,
 }
 
+impl Cohort {
+    /// The cases are group 0.
+    pub fn codes(&self) -> Vec<usize> {
+        self.is_case
+            .iter()
+            .map(|&case| usize::from(!case))
+            .collect()
+    }
+}
+
 /// What differs in the cases. It touches the first features.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Difference {

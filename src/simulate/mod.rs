@@ -9,7 +9,11 @@ pub use examples::{Example, PLANTED};
 
 use ndarray::Array2;
 
+use crate::stats::design::Design;
+use crate::stats::outcome::{Outcome, class_count};
 use crate::stats::summary::sd;
+use crate::stats::univariate::Scale;
+use crate::study::{Cohort, Feature, OutcomeLabels, Recipe, Study};
 
 /// A table with a row per subject: the columns of `labels`, then the rows of `matrix` under
 /// `names`, to about a thousandth of their spread. NaN is an empty cell.
@@ -69,4 +73,34 @@ pub fn group_names(is_case: &[bool], names: [&str; 2]) -> Vec<String> {
         .iter()
         .map(|&case| names[usize::from(!case)].into())
         .collect()
+}
+
+/// Independent subjects with these rows as their measurements. Classes are named a, b and so on.
+pub fn study(matrix: Array2<f64>, names: Vec<String>, outcome: Outcome) -> Study {
+    let classes = if let Outcome::Classes(codes) = &outcome {
+        class_count(codes)
+    } else {
+        0
+    };
+    let feature = |(name, values): (String, ndarray::ArrayView1<f64>)| Feature {
+        name,
+        observed: values.to_vec(),
+        levels: Vec::new(),
+        scale: Scale::Measurement,
+        baseline: None,
+    };
+    let cohort = Cohort {
+        outcome,
+        labels: OutcomeLabels {
+            column: "y".into(),
+            classes: ('a'..).take(classes).map(String::from).collect(),
+            event: None,
+            before_split: None,
+        },
+        design: Design::independent(matrix.ncols()),
+        features: names.into_iter().zip(matrix.rows()).map(feature).collect(),
+        subject_names: Vec::new(),
+        account: Default::default(),
+    };
+    Recipe::fit(&cohort, 0).apply(cohort)
 }

@@ -12,7 +12,7 @@ use super::random::{Rng, below, uniform};
 use super::ranks::{sort_by_number, sorted};
 use super::summary::{extremes, quantile};
 
-/// Subjects in a block of like fitted values.
+/// The usual number of subjects in a block of like fitted values.
 const BLOCK_SIZE: usize = 12;
 /// Exchanges that are proposed for each subject, to make one permutation.
 const SWEEPS: usize = 40;
@@ -69,17 +69,8 @@ impl Adjustment {
         }
     }
 
-    /// The share of the outcome's variance within strata that the model leaves unexplained.
-    pub fn unexplained(&self) -> f64 {
-        let left = |score: &Vec<f64>| {
-            let mut score = score.clone();
-            self.remove_from(&mut score);
-            dot(&score, &score)
-        };
-        self.scores.iter().map(left).sum::<f64>() / self.scores.len().max(1) as f64
-    }
-
-    /// Each stratum, cut along the outcome's fitted values.
+    /// Each stratum, cut along the outcome's fitted values. Every block costs power, so there are no
+    /// more of them than the fit's χ² exceeds what chance gives.
     pub(super) fn blocks(&self) -> Vec<Vec<usize>> {
         let fit = |score: &Vec<f64>| {
             let mut fitted = vec![0.0; score.len()];
@@ -89,9 +80,15 @@ impl Adjustment {
             fitted
         };
         let fitted: Vec<Vec<f64>> = self.scores.iter().map(fit).collect();
+        let subjects = self.strata.iter().map(Vec::len).sum::<usize>() as f64;
+        let excess: f64 = fitted
+            .iter()
+            .map(|own| subjects * dot(own, own) - self.basis.len() as f64)
+            .sum();
+        let size = BLOCK_SIZE.max((subjects / excess.max(1.0)) as usize);
         let mut blocks = Vec::new();
         for stratum in &self.strata {
-            cut(stratum.clone(), &fitted, &mut blocks);
+            cut(stratum.clone(), &fitted, size, &mut blocks);
         }
         blocks
     }
@@ -144,8 +141,8 @@ impl Adjustment {
 
 /// Halves `members` along their widest fitted value. Equal values stay together, or the order of the
 /// file would part them.
-fn cut(mut members: Vec<usize>, fitted: &[Vec<f64>], blocks: &mut Vec<Vec<usize>>) {
-    let parts = (members.len() + BLOCK_SIZE / 2) / BLOCK_SIZE;
+fn cut(mut members: Vec<usize>, fitted: &[Vec<f64>], size: usize, blocks: &mut Vec<Vec<usize>>) {
+    let parts = (members.len() + size / 2) / size;
     let width = |values: &&Vec<f64>| {
         let (low, high) = extremes(members.iter().map(|&i| values[i]));
         high - low
@@ -161,8 +158,8 @@ fn cut(mut members: Vec<usize>, fitted: &[Vec<f64>], blocks: &mut Vec<Vec<usize>
             (1..members.len()).filter(|&at| values[members[at - 1]] < values[members[at]]);
         if let Some(border) = borders.min_by_key(|at| at.abs_diff(wanted)) {
             let upper = members.split_off(border);
-            cut(members, fitted, blocks);
-            return cut(upper, fitted, blocks);
+            cut(members, fitted, size, blocks);
+            return cut(upper, fitted, size, blocks);
         }
     }
     members.sort_unstable();

@@ -7,8 +7,13 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::adjustment::{Adjustment, centre_within};
+use super::distributions::f_tail;
+use super::linalg::{dot, extend_basis, normalise};
+use super::matrix::{r_squared, slices_mut, stack};
+use super::outcome::class_count;
 use super::random::{shuffle, stream};
 use super::ranks::NormalScores;
+use super::summary::{gather, mean};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -52,7 +57,7 @@ impl Design {
         }
     }
 
-    /// `patients` holds each row's patient. Every patient must have exactly two rows.
+    /// `patients` holds each row's patient. Every patient must have one row in each group.
     pub fn paired(patients: &[usize]) -> Self {
         Self::blocked(DesignKind::Paired, patients)
     }
@@ -115,21 +120,26 @@ impl Design {
         self.blocks.iter().map(Vec::len).sum()
     }
 
-    /// The design of the `kept` subjects, numbered in that order. Keep pairs whole.
-    pub fn subset(&self, kept: &[usize]) -> Self {
-        let mut block_of = vec![0; self.subjects()];
-        for (block, members) in self.strata().iter().enumerate() {
+    pub fn stratum_of(&self) -> Vec<usize> {
+        let mut stratum_of = vec![0; self.subjects()];
+        for (stratum, members) in self.strata().iter().enumerate() {
             members
                 .iter()
-                .for_each(|&subject| block_of[subject] = block);
+                .for_each(|&subject| stratum_of[subject] = stratum);
         }
-        let block_of: Vec<usize> = kept.iter().map(|&subject| block_of[subject]).collect();
-        let narrow = |vectors: &[Vec<f64>]| -> Vec<Vec<f64>> {
-            vectors
-                .iter()
-                .map(|own| kept.iter().map(|&subject| own[subject]).collect())
-                .collect()
-        };
+        stratum_of
+    }
+
+    /// With further `terms` in the model. `scores` are the outcome's.
+    pub fn with_terms(&self, terms: &[Vec<f64>], scores: &[Vec<f64>]) -> Self {
+        Self::adjusted(&self.stratum_of(), &[self.basis(), terms].concat(), scores)
+    }
+
+    /// The design of the `kept` subjects, numbered in that order. Keep pairs whole.
+    pub fn subset(&self, kept: &[usize]) -> Self {
+        let block_of = gather(&self.stratum_of(), kept);
+        let narrow =
+            |vectors: &[Vec<f64>]| Vec::from_iter(vectors.iter().map(|own| gather(own, kept)));
         match &self.adjustment {
             Some(own) => Self::adjusted(&block_of, &narrow(&own.basis), &narrow(&own.scores)),
             None => Self::blocked(self.kind, &block_of),
@@ -137,20 +147,25 @@ impl Design {
     }
 
     /// Label set number `set`: the outcome as observed for 0, else shuffled within each block.
+    /// With a model, it also keeps its link with each term.
     pub fn label_set<T: Copy>(&self, outcome: &[T], seed: u32, set: usize) -> Vec<T> {
-        let mut labels = outcome.to_vec();
-        if set > 0 {
-            let mut rng = stream(seed, "labels", set as u64);
-            if let Some(adjustment) = &self.adjustment {
-                let donors = adjustment.donors(&self.blocks, &mut rng);
-                return donors.into_iter().map(|donor| outcome[donor]).collect();
-            }
-            for block in &self.blocks {
-                let mut donors = block.clone();
-                shuffle(&mut rng, &mut donors);
-                for (&subject, &donor) in block.iter().zip(&donors) {
-                    labels[subject] = outcome[donor];
-                }
+        match &self.adjustment {
+            Some(own) if set > 0 => gather(
+                outcome,
+                &own.donors(&self.blocks, &mut stream(seed, "labels", set as u64)),
+            ),
+            _ => self.shuffled(outcome, seed, set),
+        }
+    }
+
+    /// [`Self::label_set`] for residuals, which have no link with the model to keep.
+    pub fn shuffled<T: Copy>(&self, residuals: &[T], seed: u32, set: usize) -> Vec<T> {
+        let (mut labels, mut rng) = (residuals.to_vec(), stream(seed, "labels", set as u64));
+        for block in self.blocks.iter().filter(|_| set > 0) {
+            let mut donors = block.clone();
+            shuffle(&mut rng, &mut donors);
+            for (&subject, &donor) in block.iter().zip(&donors) {
+                labels[subject] = residuals[donor];
             }
         }
         labels
@@ -166,38 +181,100 @@ impl Design {
         }
     }
 
-    /// [`Self::centre`] on every feature. A model is fitted to normal scores, which a skewed
+    /// What the strata and the model leave of `values`, with a mean of 0 in any design.
+    pub fn residuals(&self, mut values: Vec<f64>) -> Vec<f64> {
+        match &self.adjustment {
+            Some(adjustment) => adjustment.remove_from(&mut values),
+            None => centre_within(&self.blocks, &mut values),
+        }
+        values
+    }
+
+    /// Leaves the residuals, scaled to unit length. Returns false if nothing varies.
+    pub fn standardise(&self, values: &mut [f64]) -> bool {
+        // A power of two rescales without rounding, and keeps the squares within range.
+        let largest = values.iter().fold(0.0, |most: f64, v| most.max(v.abs()));
+        let (_, exponent) = libm::frexp(largest);
+        values
+            .iter_mut()
+            .for_each(|v| *v = libm::ldexp(*v, -exponent));
+        self.centre(values);
+        let centre = mean(values);
+        values.iter_mut().for_each(|v| *v -= centre);
+        normalise(values) > 0.0
+    }
+
+    /// An orthonormal basis of the residuals of an outcome's `scores`, one vector per row.
+    pub fn contrasts(&self, scores: Vec<Vec<f64>>) -> Array2<f64> {
+        let mut basis = Vec::new();
+        for mut score in scores {
+            if self.standardise(&mut score) {
+                extend_basis(&mut basis, score);
+            }
+        }
+        stack(&basis, self.subjects())
+    }
+
+    /// The share of the variance of `values` within strata that the model leaves.
+    pub fn unexplained(&self, values: &[f64]) -> f64 {
+        let (mut before, after) = (values.to_vec(), self.residuals(values.to_vec()));
+        centre_within(self.strata(), &mut before);
+        dot(&after, &after) / dot(&before, &before).max(f64::MIN_POSITIVE)
+    }
+
+    /// The F test of whether further `terms` explain any of the `responses`, with Bonferroni's
+    /// correction.
+    pub fn p_of_adding(&self, terms: Vec<Vec<f64>>, responses: &[Vec<f64>]) -> f64 {
+        let further = self.contrasts(terms);
+        let (added, df) = (
+            further.nrows() as f64,
+            self.dimensions() as f64 - further.nrows() as f64,
+        );
+        let p_value = |response: &Vec<f64>| {
+            let mut response = response.clone();
+            self.standardise(&mut response);
+            let share = r_squared(&response, &further);
+            f_tail(share / added / ((1.0 - share).max(0.0) / df), added, df)
+        };
+        let tested = responses.iter().filter(|_| added > 0.0 && df > 0.0);
+        tested
+            .map(|response| p_value(response) * responses.len() as f64)
+            .fold(1.0, f64::min)
+    }
+
+    /// [`Self::centre`] on every feature. Confounders are removed from normal scores, which a skewed
     /// feature's few large values cannot sway.
     pub fn centred(&self, matrix: &Array2<f64>) -> Array2<f64> {
-        let mut centred = matrix.as_standard_layout().into_owned();
-        let scores = self
-            .adjustment
-            .as_ref()
-            .map(|_| NormalScores::new(matrix.ncols()));
-        for mut feature in centred.rows_mut() {
-            let values = feature.as_slice_mut().expect("standard layout");
-            if let Some(scores) = &scores {
-                values.copy_from_slice(&scores.of(values));
-            }
-            self.centre(values);
-        }
+        let mut centred = match self.kind {
+            DesignKind::Stratified => NormalScores::of_rows(matrix),
+            _ => matrix.as_standard_layout().into_owned(),
+        };
+        slices_mut(&mut centred).for_each(|values| self.centre(values));
         centred
     }
 
-    /// The share of all label sets that part the subjects as `is_case` does. No p-value can fall
-    /// much below it.
-    pub fn smallest_p_value(&self, is_case: &[bool]) -> f64 {
+    /// The share of all label sets that part the subjects as `codes` do. No p-value can fall much
+    /// below it.
+    pub fn smallest_p_value(&self, codes: &[usize]) -> f64 {
+        let classes = class_count(codes);
         let (mut share, mut can_swap_groups) = (1.0, true);
         for block in &self.blocks {
-            let cases = block.iter().filter(|&&subject| is_case[subject]).count();
-            let controls = block.len() - cases;
-            share = (1..=cases).fold(share, |share, k| share * k as f64 / (controls + k) as f64);
-            can_swap_groups &= cases == controls || cases * controls == 0;
+            let mut counts = vec![0; classes];
+            block
+                .iter()
+                .for_each(|&subject| counts[codes[subject]] += 1);
+            let mut others = block.len();
+            for &count in &counts {
+                others -= count;
+                share = (1..=count).fold(share, |share, k| share * k as f64 / (others + k) as f64);
+            }
+            can_swap_groups &=
+                counts.contains(&block.len()) || counts.iter().all(|&own| own == counts[0]);
         }
-        if can_swap_groups {
-            (2.0 * share).min(1.0)
-        } else {
-            share
-        }
+        let swaps: f64 = (1..=classes)
+            .filter(|_| can_swap_groups)
+            .map(|k| k as f64)
+            .product();
+        (swaps * share).min(1.0)
     }
 }

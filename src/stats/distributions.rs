@@ -38,6 +38,12 @@ pub fn t_two_sided(t: f64, df: f64) -> f64 {
     f_tail(t * t, 1.0, df)
 }
 
+/// The t behind a two-sided 95% interval.
+pub fn t_95(df: f64) -> f64 {
+    let share = beta_quantile(0.95, 0.5, df / 2.0);
+    (df * share / (1.0 - share)).sqrt()
+}
+
 /// P(F > f).
 pub fn f_tail(f: f64, numerator_df: f64, denominator_df: f64) -> f64 {
     if f.is_nan() {

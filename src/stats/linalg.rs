@@ -154,6 +154,25 @@ pub fn cholesky_solve(matrix: ArrayView2<f64>, rows: ArrayView2<f64>) -> Option<
     }))
 }
 
+/// The inverse of the Cholesky factor of a positive definite `matrix`.
+pub fn inverse_root(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
+    let mut inverse = DMatrix::identity(matrix.nrows(), matrix.nrows());
+    let factor = to_nalgebra(matrix).cholesky()?.unpack();
+    factor.solve_lower_triangular_mut(&mut inverse);
+    Some(Array2::from_shape_fn(matrix.dim(), |at| inverse[at]))
+}
+
+/// vᵀ·`covariance`⁻¹·v over the directions that vary, and how many those are.
+pub fn squared_length(vector: &[f64], covariance: &Array2<f64>) -> (f64, usize) {
+    let Eigen { values, vectors } = symmetric_eigen(covariance.view());
+    let rank = values.partition_point(|&value| value > 1e-10 * values[0].max(1e-280));
+    let part = |k: usize| {
+        let along = dot(&vectors.row(k).to_vec(), vector);
+        along * along / values[k]
+    };
+    ((0..rank).map(part).sum(), rank)
+}
+
 fn to_nalgebra(matrix: ArrayView2<f64>) -> DMatrix<f64> {
     DMatrix::from_fn(matrix.nrows(), matrix.ncols(), |i, j| matrix[[i, j]])
 }

@@ -4,11 +4,15 @@
 //! undefined, as on constant values or an empty group.
 
 pub mod adjustment;
+pub mod calibration;
 pub mod contingency;
 pub mod corrections;
 pub mod design;
 pub mod distributions;
+mod likelihood;
 pub mod linalg;
+pub mod matrix;
+pub mod multivariate;
 pub mod outcome;
 pub mod parametric;
 pub mod random;
@@ -16,4 +20,5 @@ pub mod rank_tests;
 pub mod ranks;
 pub mod roc;
 pub mod summary;
+pub mod survival;
 pub mod univariate;

@@ -1,5 +1,7 @@
 //! Sort orders, mid-ranks and normal scores.
 
+use ndarray::Array2;
+
 use super::distributions::normal_quantile;
 
 /// The indices of `values` from the smallest to the largest. Equal values keep their order.
@@ -72,5 +74,26 @@ impl NormalScores {
         );
         let score = |rank: f64| self.by_half_rank[(2.0 * rank) as usize - 2];
         mid_ranks(values).ranks.into_iter().map(score).collect()
+    }
+
+    pub fn of_rows(matrix: &Array2<f64>) -> Array2<f64> {
+        let (table, mut scores) = (Self::new(matrix.ncols()), Array2::zeros(matrix.dim()));
+        for (mut own, values) in scores.rows_mut().into_iter().zip(matrix.rows()) {
+            own.assign(&ndarray::aview1(&table.of(&values.to_vec())));
+        }
+        scores
+    }
+
+    /// The scores of the values that are not NaN, and the middle score of 0 for the others.
+    pub fn of_observed(values: &[f64]) -> Vec<f64> {
+        let observed = Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan()));
+        let mut scores = Self::new(observed.len()).of(&observed).into_iter();
+        let score = |value: &f64| {
+            (!value.is_nan())
+                .then(|| scores.next())
+                .flatten()
+                .unwrap_or(0.0)
+        };
+        values.iter().map(score).collect()
     }
 }

@@ -72,3 +72,8 @@ pub fn split(values: &[f64], is_case: &[bool]) -> [Vec<f64>; 2] {
     }
     groups
 }
+
+/// The values of these subjects, in that order.
+pub fn gather<T: Copy>(values: &[T], subjects: &[usize]) -> Vec<T> {
+    subjects.iter().map(|&subject| values[subject]).collect()
+}

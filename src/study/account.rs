@@ -18,6 +18,8 @@ pub struct Account {
     pub filled_cells: usize,
     /// The patients of each group or class in each stratum; empty without strata.
     pub balance: Vec<StratumBalance>,
+    /// How the groups or classes differ in each confounder.
+    pub confounders: Vec<ConfounderBalance>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,8 +68,13 @@ pub enum Omission {
     Empty(String),
     /// Holds the outcome's column.
     OtherLevel(String),
+    /// The patient has no row but the baseline.
+    NoFollowUp,
+    /// They serve only to adjust the visit that is analysed.
+    Baseline(Filter),
     /// The filters are on one column.
     OtherVisit(Vec<Filter>),
+    NoBaseline(Filter),
     NoFeatures,
     Unpaired,
     FewerVisits(usize),
@@ -98,6 +105,7 @@ pub enum Cause {
     Family,
     Stratum,
     Confounder,
+    Event,
     Restriction,
     Visit,
     Empty,
@@ -118,6 +126,7 @@ pub enum Cause {
     Constant,
     ConstantInPairs,
     ConstantInStrata,
+    Unchanged,
     /// Holds the outcome's column.
     Recoding(String),
     /// As it was worded elsewhere.
@@ -160,11 +169,16 @@ pub enum Note {
         columns: Vec<String>,
         count: usize,
     },
-    /// `knots` are those of each number's spline; `None` if there is no curve.
+    /// Of the numbers, the `curved` ones are splines of up to so many `knots`.
     Modelled {
         columns: Vec<String>,
-        knots: Option<usize>,
+        straight: Vec<String>,
+        curved: Vec<String>,
+        knots: usize,
     },
+    Baseline(Filter),
+    /// These features were not measured at the baseline.
+    Unadjusted(Vec<String>),
     /// `further` counts the columns and cells past those in `stated`.
     Limits {
         stated: Vec<Limit>,
@@ -214,6 +228,17 @@ pub struct StratumBalance {
     pub stratum: String,
     /// In the order of the groups or classes; one total for a continuous outcome.
     pub counts: Vec<usize>,
+}
+
+/// A measurement, or one level of a category.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ConfounderBalance {
+    pub column: String,
+    pub level: Option<String>,
+    /// Each group's mean, or share at the level, and standard deviation; none for dates.
+    pub groups: Vec<[f64; 2]>,
+    /// The highest mean less the lowest, in standard deviations within the groups.
+    pub gap: f64,
 }
 
 /// A level of a column, and how many rows or patients have it.

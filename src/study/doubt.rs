@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Filter, Key, Stated, Take};
+use super::{Event, Filter, Key, Stated, Take};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Doubt {
@@ -32,6 +32,10 @@ pub enum Topic {
     },
     /// A site-like column goes with the outcome.
     Site { column: String, outcome: String },
+    /// The outcome looks like a time, and `column` like its event.
+    Censoring { column: String, outcome: String },
+    /// Which level of this column means that the event happened.
+    EventLevel(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +51,16 @@ pub enum Answer {
         filter: Filter,
         patients: usize,
     },
+    /// A visit, adjusted for an earlier one.
+    FollowUp {
+        visit: Filter,
+        baseline: Filter,
+    },
     Take(Take),
+    Event {
+        filter: Filter,
+        rows: usize,
+    },
 }
 
 impl Answer {
@@ -64,7 +77,17 @@ impl Answer {
             Self::Feature(column) => stated.include.push(column),
             Self::LeaveOut(column) => stated.ignore.push(column),
             Self::Visit { filter, .. } => stated.visit.push(filter),
+            Self::FollowUp { visit, baseline } => {
+                stated.visit.push(visit);
+                stated.baseline = Some(baseline);
+            }
             Self::Take(take) => stated.take = Some(take),
+            Self::Event { filter, .. } => {
+                stated.event = Some(Event {
+                    column: filter.column,
+                    level: Some(filter.value),
+                })
+            }
         }
     }
 
@@ -78,6 +101,13 @@ impl Answer {
             Self::Feature(column) => stated.include.retain(|own| own != column),
             Self::LeaveOut(column) => stated.ignore.retain(|own| own != column),
             Self::Visit { filter, .. } => stated.visit.retain(|own| own != filter),
+            Self::FollowUp { visit, baseline } => {
+                stated.visit.retain(|own| own != visit);
+                stated.baseline.take_if(|own| own == baseline);
+            }
+            Self::Event { filter, .. } => drop(stated.event.take_if(|own| {
+                own.column == filter.column && own.level.as_ref() == Some(&filter.value)
+            })),
             Self::Take(take) => stated.take = stated.take.filter(|own| own != take),
         }
     }

@@ -25,11 +25,15 @@ mod recipe;
 mod plan;
 
 pub use account::*;
-pub use cohort::{Cohort, Feature, MIN_GROUP, MIN_PATIENTS, OutcomeLabels, cohort};
+pub use cohort::{
+    Cohort, Feature, MIN_GROUP, MIN_PATIENTS, MOST_CODED_CELLS, OutcomeLabels, can_separate, cohort,
+};
 pub use doubt::*;
 pub use plan::*;
 pub use problem::Problem;
-pub use propose::{Occasion, Proposal, Visits, group_columns, outcome_columns, propose};
+pub use propose::{
+    MOST_GROUPS, Occasion, Proposal, Visits, group_columns, outcome_columns, propose,
+};
 pub use recipe::{CodedColumn, Recipe, Study};
 pub use roles::*;
 pub use sets::sets_of;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Filter, Key, Level, Loss, SetAside};
+use super::{Filter, Level, Loss, SetAside};
 use crate::table::{Column, Table};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,7 @@ pub enum Problem {
         levels: Vec<Level>,
     },
     SameLevel,
+    /// Too many to compare all at once.
     ChooseTwo {
         column: String,
         levels: Vec<Level>,
@@ -39,10 +40,15 @@ pub enum Problem {
     /// No two of the column's identifiers share a stem.
     NoStem(String),
     NoVisits,
-    PairsInRanking {
-        patient: Key,
-        outcome: String,
-    },
+    /// The baseline is also the visit that is analysed.
+    BaselineIsVisit(Filter),
+    PairsWithBaseline,
+    /// The event's column is empty, or has too many values.
+    NotEvents(String),
+    /// So many patients' times in this column are below zero.
+    NegativeTime(String, usize),
+    /// So few of the patients analysed had the event.
+    FewEvents(Filter, usize),
     CannotAverage {
         outcome: String,
         patients: usize,
@@ -59,6 +65,11 @@ pub enum Problem {
     SmallGroup(Level, Vec<Loss>),
     FewPatients(usize, Vec<Loss>),
     ConstantOutcome,
+    /// With an indicator for each level of a category, the features make so many columns.
+    TooLarge {
+        columns: usize,
+        patients: usize,
+    },
     NoFeature(Vec<SetAside>),
 }
 

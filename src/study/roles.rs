@@ -9,11 +9,13 @@ use super::{Cause, Filter, Key, SetAside, Take};
 pub struct Roles {
     pub outcome: String,
     pub coding: OutcomeCoding,
+    /// The outcome is a time, which is censored in the other rows.
+    pub event: Option<Filter>,
     /// `None` if every row is a different patient.
     pub patient: Option<Key>,
     /// Names the rows in the table of scores, if every row is a different patient.
     pub identifier: Option<String>,
-    /// Whether each patient is in both groups.
+    /// Whether each patient is in every group.
     pub is_paired: bool,
     /// One member of each family is analysed.
     pub family: Option<String>,
@@ -22,6 +24,8 @@ pub struct Roles {
     /// The column that puts a patient's rows in order; `None` for the file's order.
     pub order: Option<String>,
     pub take: Take,
+    /// The visit at which each feature's own value is adjusted for.
+    pub baseline: Option<Filter>,
     pub confounders: Vec<ConfounderRole>,
     /// Any other column is a feature, if the patients analysed allow it.
     pub set_aside: Vec<SetAside>,
@@ -35,7 +39,7 @@ pub struct Roles {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum OutcomeCoding {
-    /// These levels are the classes. Of two, the first is the cases'.
+    /// These levels are the classes. Of two, the first is the cases'; of more, the last is the reference.
     Levels(Vec<String>),
     /// Above this value, and the rest.
     Split(f64),
@@ -56,7 +60,7 @@ pub enum Control {
     Strata,
     /// The model has an indicator for each level.
     Indicators,
-    /// The model has a curve.
+    /// The model has a line, or a curve if one is needed.
     Spline,
 }
 
@@ -66,6 +70,8 @@ impl Roles {
         Self {
             outcome,
             coding,
+            event: None,
+            baseline: None,
             patient: None,
             identifier: None,
             is_paired: false,

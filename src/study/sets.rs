@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::stats::ranks::sort_by_number;
+use crate::table::distinct;
 
 /// `items` sorted into those that share a key, in order of first appearance.
 pub fn sets_of<K: Ord>(
@@ -52,4 +53,15 @@ pub(super) fn typical_size(sizes: impl Iterator<Item = usize>) -> usize {
         2 * passed >= all
     };
     sizes.into_iter().find(is_past_half).unwrap_or(0)
+}
+
+/// One for each value but the lowest.
+pub(super) fn level_indicators(values: &[f64]) -> Vec<Vec<f64>> {
+    let indicator = |&level: &f64| {
+        values
+            .iter()
+            .map(|&value| f64::from(value == level))
+            .collect()
+    };
+    distinct(values).iter().skip(1).map(indicator).collect()
 }

@@ -18,7 +18,7 @@ impl Aim {
     }
 }
 
-/// The two groups to compare. A level left open is chosen from the table.
+/// The groups to compare: two levels if both are named, and else all of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct GroupChoice {
@@ -63,6 +63,10 @@ pub struct Stated {
     pub visit: Vec<Filter>,
     /// What to use of the rows that a patient then still has.
     pub take: Option<Take>,
+    /// The visit at which each feature's own value is adjusted for.
+    pub baseline: Option<Filter>,
+    /// Makes the outcome a time, which is censored where this did not happen.
+    pub event: Option<Event>,
     /// Confounders whose crossed levels are compared within. A measurement is adjusted for instead.
     pub strata: Vec<String>,
     /// Confounders that a model adjusts for, so that nobody is left out for lack of a match.
@@ -73,6 +77,13 @@ pub struct Stated {
     pub ignore: Vec<String>,
     /// Columns that are features although they would be set aside or asked about.
     pub include: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub column: String,
+    /// The level that means that it happened. If left open, it is read from the levels or asked.
+    pub level: Option<String>,
 }
 
 /// What the rows of one patient have in common.

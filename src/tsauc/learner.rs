@@ -12,6 +12,13 @@ const SHORT: usize = 256;
 /// Past this many, the savings are larger.
 const LONG: usize = 2000;
 
+/// On a long table, one in how many subjects a tree learns from, and the most levels of a feature.
+/// Fewer levels would miss differences in the tails, and smaller samples would miss those in how
+/// features go together.
+pub(super) fn savings(subjects: usize) -> Option<(u64, usize)> {
+    (subjects > SHORT).then_some(if subjects <= LONG { (2, 128) } else { (3, 64) })
+}
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Trees {
     Bootstrapped,
@@ -42,13 +49,9 @@ impl Learner {
     /// `centred` has been through [`Design::centred`]. On a long table the trees learn from
     /// smaller samples and coarser ranks, which leaves the permutation test exact.
     pub fn new(centred: &Array2<f64>, design: &Design) -> Self {
-        let subjects = centred.ncols();
-        if subjects <= SHORT {
+        let Some((parts, levels)) = savings(centred.ncols()) else {
             return Self::unbounded(centred, design);
-        }
-        // Fewer levels would miss differences in the tails, and smaller samples would miss those
-        // in how features go together.
-        let (parts, levels) = if subjects <= LONG { (2, 128) } else { (3, 64) };
+        };
         Self {
             ranked: Ranked::coarse(centred, levels),
             design: design.clone(),

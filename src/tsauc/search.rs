@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::learner::savings;
 use super::{Learner, Setting, auc};
 use crate::stats::random::stream;
 
 const TREES: usize = 200;
+/// Several groups share those trees, down to this many a forest.
+const FEWEST_TREES: usize = 64;
 
 /// The node sizes above the smallest, in hundredths of a tree's sample.
 const NODE_SIZES: [usize; 4] = [10, 25, 50, 80];
@@ -16,6 +19,20 @@ const SPLIT_BUDGET: usize = 15_000_000;
 
 /// Features per split that are tried whatever the budget.
 const ALWAYS_AFFORDABLE: usize = 32;
+
+fn most_per_split(features: usize, draws: usize) -> usize {
+    (SPLIT_BUDGET / draws / draws)
+        .max(2 * features.isqrt())
+        .max(ALWAYS_AFFORDABLE)
+}
+
+/// Roughly how long one default search takes a core, fitted to the benchmark's tables.
+pub fn search_seconds(features: usize, subjects: usize) -> f64 {
+    let draws = subjects / savings(subjects).map_or(1, |(parts, _)| parts as usize);
+    let grid = Grid::spanning(features, most_per_split(features, draws), draws, 1);
+    let tried = grid.features_per_split.iter().sum::<usize>() as f64;
+    (TREES * draws) as f64 * (1.7e-7 + tried * (1.6e-11 * subjects as f64).min(6.3e-9))
+}
 
 /// The settings to try. Every label set gets the same grid.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,14 +46,22 @@ impl Grid {
     /// The default, which saves work on wide and on long tables.
     pub fn new(learner: &Learner, is_case: &[bool]) -> Self {
         let (features, draws) = (learner.features(), learner.draws(is_case));
-        let most = (SPLIT_BUDGET / draws / draws)
-            .max(2 * features.isqrt())
-            .max(ALWAYS_AFFORDABLE);
+        let most = most_per_split(features, draws);
         let smallest_node = match learner.coarse_levels() {
             Some(_) => (draws / 32).max(1),
             None => 1,
         };
         Self::spanning(features, most, draws, smallest_node)
+    }
+
+    /// With fewer trees in each forest, if a study has more than two `groups`.
+    pub fn shared_by(self, groups: usize) -> Self {
+        let trees = if groups > 2 {
+            (self.trees / groups).max(FEWEST_TREES)
+        } else {
+            self.trees
+        };
+        Self { trees, ..self }
     }
 
     /// The default grid without its savings.
@@ -68,20 +93,26 @@ impl Grid {
         }
     }
 
-    /// Tries every setting. All label sets share the forests' random streams, so equal labels tie.
-    pub fn search(&self, learner: &Learner, is_case: &[bool], seed: u32) -> Surface {
+    /// Tries every setting, for the mean AUC of the `contests`. All label sets share the forests'
+    /// random streams, so equal labels tie.
+    pub fn search(&self, learner: &Learner, contests: &[Vec<bool>], seed: u32) -> Surface {
         let row = |&features_per_split: &usize| {
             let mut rng = stream(seed, "search", features_per_split as u64);
             let setting = Setting {
                 features_per_split,
                 node_size: 1,
             };
-            let scores = learner.with_forest(is_case, setting, |forest| {
-                forest.scores_by_node_size(&self.node_sizes, self.trees, &mut rng)
-            });
-            scores
-                .iter()
-                .map(|scores| Some(auc(scores, is_case, learner.design())))
+            let mut sums = vec![0.0; self.node_sizes.len()];
+            for is_case in contests {
+                let scores = learner.with_forest(is_case, setting, |forest| {
+                    forest.scores_by_node_size(&self.node_sizes, self.trees, &mut rng)
+                });
+                for (sum, scores) in sums.iter_mut().zip(scores) {
+                    *sum += auc(&scores, is_case, learner.design());
+                }
+            }
+            sums.into_iter()
+                .map(|sum| Some(sum / contests.len() as f64))
                 .collect()
         };
         Surface {

@@ -1,5 +1,6 @@
 //! The bar that floats over the page while it works: progress, time left and Cancel.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use js_sys::Date;
@@ -12,7 +13,8 @@ use yew::prelude::*;
 use super::controls::focus;
 use super::model::{Model, use_model};
 use super::state::Run;
-use crate::worker::message::Progress;
+use crate::phrases::duration;
+use crate::worker::message::{Command, Progress};
 
 /// Most files are read sooner, and the bar would only flash.
 const READING_DELAY: Duration = Duration::from_millis(300);
@@ -27,10 +29,18 @@ pub fn Activity() -> Html {
     }
 }
 
-fn bar(model: &Model, node: NodeRef, label: &str, aside: &str, done: Option<f64>) -> Html {
+fn bar(
+    model: &Model,
+    node: NodeRef,
+    label: &str,
+    aside: &str,
+    done: Option<f64>,
+    above: Html,
+) -> Html {
     html! {
         <div class="activity" ref={node} role="group" aria-label="Work in progress" tabindex="-1">
             <div>
+                {above}
                 <div class="row spread"><span>{label}</span><span class="quiet">{aside}</span></div>
                 <progress aria-label="Progress" max="1"
                     value={done.map(|done| format!("{done:.3}"))} />
@@ -62,20 +72,39 @@ fn Reading(props: &ReadingProps) -> Html {
     });
     html! {
         if *is_slow {
-            {bar(&model, NodeRef::default(), &format!("Reading “{}”", props.name), "", *done)}
+            {bar(&model, NodeRef::default(), &format!("Reading “{}”", props.name), "", *done, Html::default())}
         }
     }
 }
 
-/// Empty until there is enough to go by.
-fn time_left(elapsed_seconds: f64, done: f64) -> String {
-    if elapsed_seconds < 1.0 || done < 0.01 {
-        return String::new();
+/// By the estimate that was made beforehand, until there is enough progress to go by.
+fn time_left(elapsed_seconds: f64, progress: &Progress) -> String {
+    let measured =
+        (elapsed_seconds >= 1.0 && progress.done >= 0.01).then(|| elapsed_seconds / progress.done);
+    match measured.or(progress.expected_seconds.filter(|&seconds| seconds > 5.0)) {
+        Some(whole) if !progress.is_waiting => {
+            format!("About {} left", duration(whole * (1.0 - progress.done)))
+        }
+        _ => String::new(),
     }
-    match (elapsed_seconds * (1.0 - done) / done).ceil().max(1.0) as u32 {
-        seconds @ ..=15 => format!("About {seconds} s left"),
-        seconds @ ..=90 => format!("About {} s left", seconds.next_multiple_of(5)),
-        seconds => format!("About {} min left", (seconds + 30) / 60),
+}
+
+/// The question before a long run, or the verdict once it is settled.
+fn news(model: &Model, progress: &Progress) -> Html {
+    let button = |text: &str, command: Command| {
+        let onclick = model.callback(move |model, _| model.client.tell(command.clone()));
+        html! { <button class="primary" {onclick}>{text}</button> }
+    };
+    html! {
+        <div class="news" role="status">
+            if let Some(seconds) = progress.expected_seconds.filter(|_| progress.is_waiting) {
+                <p>{format!("This may take about {} on this computer. Fewer permutations, under Settings, take less.", duration(seconds))}</p>
+                {button("Run it anyway", Command::Proceed)}
+            } else if let Some(early) = &progress.early {
+                <p id="early-verdict">{early}</p>
+                if progress.can_finish { {button("Finish now", Command::Finish)} }
+            }
+        </div>
     }
 }
 
@@ -83,15 +112,20 @@ fn time_left(elapsed_seconds: f64, done: f64) -> String {
 #[component]
 fn RunProgress() -> Html {
     let (model, node) = (use_model(), use_node_ref());
-    let started_ms = *use_state(Date::now);
-    let progress = use_state(|| Progress {
-        label: "Preparing the table".into(),
-        done: 0.0,
-    });
+    let started_ms = use_mut_ref(Date::now);
+    let progress = use_state(Progress::default);
     use_effect_with((), {
         let (client, setter, node) = (model.client.clone(), progress.setter(), node.clone());
+        let started_ms = started_ms.clone();
         move |()| {
-            client.listen_to_progress(move |progress| setter.set(progress));
+            let was_waiting = Cell::new(false);
+            client.listen_to_progress(move |progress| {
+                // The user's time to decide is not the run's.
+                if was_waiting.replace(progress.is_waiting) {
+                    started_ms.replace(Date::now());
+                }
+                setter.set(progress);
+            });
             let before = super::document().active_element();
             focus(&node);
             // A cancelled run gives the keyboard back to the button that began it.
@@ -107,11 +141,16 @@ fn RunProgress() -> Html {
             }
         }
     });
-    let left = time_left((Date::now() - started_ms) / 1000.0, progress.done);
+    let left = time_left((Date::now() - *started_ms.borrow()) / 1000.0, &progress);
+    let label = if progress.label.is_empty() {
+        "Preparing the table"
+    } else {
+        &progress.label
+    };
     let quarters = (progress.done * 4.0) as u32;
     html! {
         <>
-            {bar(&model, node, &progress.label, &left, Some(progress.done))}
+            {bar(&model, node, label, &left, Some(progress.done), news(&model, &progress))}
             <div class="unseen" role="status">
                 if quarters > 0 { {format!("{}% done", 25 * quarters)} }
             </div>

@@ -148,10 +148,16 @@ impl Form {
             "patients named by",
             &mut roles.patient.iter().map(|key| &key.column),
         );
+        add("events in", &mut roles.event.iter().map(|own| &own.column));
         add("families in", &mut roles.family.iter());
         add(
             "rows chosen by",
-            &mut roles.only.iter().chain(&roles.visit).map(|own| &own.column),
+            &mut roles
+                .only
+                .iter()
+                .chain(&roles.visit)
+                .chain(&roles.baseline)
+                .map(|own| &own.column),
         );
         add("only the features", &mut roles.features.iter().flatten());
         add(

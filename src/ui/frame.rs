@@ -60,8 +60,8 @@ pub fn App() -> Html {
             <main>
                 if is_new {
                     <div class="welcome">
-                        <p class="lead">{"Do two groups of patients differ, and in what?"}</p>
-                        <p>{"Compare two groups across all their measurements at once, or find \
+                        <p class="lead">{"Do groups of patients differ, and in what?"}</p>
+                        <p>{"Compare groups across all their measurements at once, or find \
                              which of thousands of features are linked to an outcome. Your table \
                              is analysed in this browser tab and is never uploaded."}</p>
                     </div>

@@ -192,7 +192,8 @@ impl Client {
         answer.await.unwrap_or(Err(Failure::Cancelled))
     }
 
-    fn tell(self: &Rc<Self>, command: Command) {
+    /// For a command whose answer does not matter.
+    pub fn tell(self: &Rc<Self>, command: Command) {
         send(&self.table_worker(), &self.numbered(command));
     }
 

@@ -17,7 +17,7 @@ use crate::report::plot::Plot;
 use crate::report::rows::Sort;
 use crate::saved::Agreement;
 use crate::simulate::{Example, sway};
-use crate::study::{Aim, Plan, Stated};
+use crate::study::{Aim, Level, Plan, Stated};
 use crate::table::{ColumnSummary, Kind, ReadOptions, Reading};
 
 #[derive(Serialize, Deserialize)]
@@ -76,6 +76,10 @@ pub enum Command {
     Draw(#[serde(with = "super::wire::packed")] Box<Plot>),
     /// `()`. The run under way is dropped, and never answered.
     Cancel,
+    /// `()`. Starts a run that is waiting.
+    Proceed,
+    /// `()`. Ends the permutations at their last checkpoint.
+    Finish,
     /// [`Opened`]
     OpenSaved(#[serde(with = "preserve")] File),
     /// `bool`: whether these are the data behind a saved analysis.
@@ -109,11 +113,19 @@ pub enum Event {
     Panicked(String),
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
     pub label: String,
     /// From 0 to 1.
     pub done: f64,
+    /// Of the whole run, as estimated before it.
+    pub expected_seconds: Option<f64>,
+    /// The run is long, and waits for [`Command::Proceed`].
+    pub is_waiting: bool,
+    /// The verdict, once it is settled.
+    pub early: Option<String>,
+    /// Whether [`Command::Finish`] would be heard.
+    pub can_finish: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -200,6 +212,8 @@ pub enum Pick {
 /// A plan without its rows, whose lists of columns are cut to the first that match a search.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct PlanView {
+    /// Those of the column that was named as the event.
+    pub event_levels: Vec<Level>,
     pub asked: Asked,
     pub plan: Plan,
     /// Of the outcome's column.
@@ -236,6 +250,8 @@ pub type Archive = Bytes;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Finished {
+    /// Whether a size study can follow.
+    pub has_two_groups: bool,
     /// Without its tables' rows.
     #[serde(with = "super::wire::packed")]
     pub document: Document,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::listing::{MENU_LENGTH, cell, matcher, within};
 use super::message::{Asked, FlowRows, Listed, PlanView, Stage};
-use crate::study::{self, Members, Omission, Plan};
+use crate::study::{self, Level, Members, Omission, Plan};
 use crate::table::{Table, Unread};
 
 const LIST_LENGTH: usize = 150;
@@ -44,10 +44,19 @@ impl PlanViews {
         }
         let (mut plan, matches) = (self.plan.clone(), matcher(search));
         let outcome = self.table.position(self.asked.aim.column());
+        let event = self
+            .asked
+            .stated
+            .event
+            .as_ref()
+            .and_then(|own| self.table.position(&own.column));
         PlanView {
             features: cut(&mut plan.features, |name| matches(name)),
             set_aside: cut(&mut plan.account.excluded, |aside| matches(&aside.column)),
             kind: outcome.map(|at| self.table.columns()[at].kind),
+            event_levels: event
+                .and_then(|at| Level::all(&self.table.columns()[at], MENU_LENGTH))
+                .unwrap_or_default(),
             asked: self.asked.clone(),
             plan,
         }
@@ -109,7 +118,14 @@ impl PlanViews {
         let mut names = Vec::new();
         if let Some(roles) = &self.plan.roles {
             names.extend(roles.naming_column().into_iter().chain([&roles.outcome]));
-            names.extend(roles.only.iter().chain(&roles.visit).map(|own| &own.column));
+            names.extend(
+                roles
+                    .event
+                    .iter()
+                    .chain(&roles.only)
+                    .chain(&roles.visit)
+                    .map(|own| &own.column),
+            );
             names.extend(roles.order.iter().chain(&roles.family));
             names.extend(roles.confounders.iter().map(|own| &own.column));
         }

@@ -16,7 +16,7 @@ use web_sys::{MessageEvent, MessagePort};
 use super::compute::Order;
 use super::message::Progress;
 use super::wire::{decode, encode, to_js};
-use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
+use crate::analysis::pool::{Early, Job, LONG_RUN_SECONDS, Pool, Shared, Step, Stopped};
 
 /// What the compute workers may use between them.
 const MEMORY_BUDGET: usize = 900 << 20;
@@ -58,7 +58,7 @@ impl Lane {
     fn post(&self, order: &Order) -> Result<(), Stopped> {
         self.port
             .post_message(&to_js(order))
-            .map_err(|_| Stopped("There is not enough memory for this analysis.".into()))
+            .map_err(|_| Stopped::Failed("There is not enough memory for this analysis.".into()))
     }
 
     fn size_of_held(&self, id: u32) -> Option<usize> {
@@ -100,6 +100,10 @@ pub struct WorkerPool {
     lanes: Vec<Lane>,
     on_progress: fn(Progress),
     last_progress_ms: Cell<f64>,
+    progress: RefCell<Progress>,
+    /// Starts the run, while it waits for the user.
+    go_ahead: Cell<Option<oneshot::Sender<()>>>,
+    is_finishing: Cell<bool>,
 }
 
 impl WorkerPool {
@@ -108,7 +112,23 @@ impl WorkerPool {
             lanes: ports.map(Lane::new).collect(),
             on_progress,
             last_progress_ms: Cell::new(0.0),
+            progress: RefCell::default(),
+            go_ahead: Cell::default(),
+            is_finishing: Cell::default(),
         }
+    }
+
+    pub fn proceed(&self) {
+        self.go_ahead.take().map(|start| start.send(()));
+    }
+
+    pub fn finish(&self) {
+        self.is_finishing.set(self.progress.borrow().can_finish);
+    }
+
+    fn tell(&self, change: impl FnOnce(&mut Progress)) {
+        change(&mut self.progress.borrow_mut());
+        (self.on_progress)(self.progress.borrow().clone());
     }
 
     /// How many lanes the tasks can occupy and memory allows. Each of them is given the job.
@@ -132,10 +152,7 @@ impl WorkerPool {
         let now = Date::now();
         if now - self.last_progress_ms.get() >= PROGRESS_INTERVAL_MS {
             self.last_progress_ms.set(now);
-            (self.on_progress)(Progress {
-                label: step.label.clone(),
-                done: step.at(share),
-            });
+            self.tell(|own| (own.label, own.done) = (step.label.clone(), step.at(share)));
         }
     }
 
@@ -152,6 +169,9 @@ impl WorkerPool {
         self.report(step, 0.0);
         let feed = async |lane: &Lane, leave: usize| {
             while queue.borrow().len() > leave {
+                if self.is_finishing.get() {
+                    return Err(Stopped::Finishing);
+                }
                 let (index, task) = queue.borrow_mut().next().expect("a task is left");
                 let output = lane.run(id, task).await?;
                 outputs.borrow_mut().push((index, output));
@@ -187,5 +207,28 @@ impl Pool for Rc<WorkerPool> {
             .remote_handle();
         spawn_local(dealing);
         Ok(outputs.await?.iter().map(decode).collect())
+    }
+
+    async fn expect(&self, seconds: f64) {
+        let seconds = seconds / self.lanes.len() as f64;
+        if seconds > LONG_RUN_SECONDS {
+            let (start, started) = oneshot::channel();
+            self.go_ahead.set(Some(start));
+            self.tell(|own| (own.expected_seconds, own.is_waiting) = (Some(seconds), true));
+            started.await.ok();
+        }
+        self.tell(|own| (own.expected_seconds, own.is_waiting) = (Some(seconds), false));
+    }
+
+    fn announce(&self, early: Early) {
+        let can_finish = matches!(
+            early,
+            Early::Verdict {
+                can_finish: true,
+                ..
+            }
+        );
+        self.is_finishing.update(|is| is && can_finish);
+        self.tell(|own| (own.early, own.can_finish) = (Some(early.to_string()), can_finish));
     }
 }

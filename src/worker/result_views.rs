@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::listing::within;
 use super::message::{Archive, Export, Finished, Opened, Rows};
 use super::wire::{Bytes, decode, encode};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Findings};
 use crate::report::document::{Block, DataTable, Document};
 use crate::report::rows::{self, Sort};
 use crate::report::{csv, document_of, draw, html};
@@ -39,11 +39,16 @@ pub fn finish(
     repeats: Option<Saved>,
 ) -> Finished {
     let agreement = repeats.map(|saved| saved.agreement(&record, &data));
+    let has_two_groups =
+        matches!(&record.results.findings, Findings::Compare(found) if found.groups.len() == 2);
     let kept = Kept {
         document: document_of(&record, Some(&patients)),
         saved: Saved::new(record, data).to_json(),
     };
-    kept.into_finished(agreement)
+    Finished {
+        has_two_groups,
+        ..kept.into_finished(agreement)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,6 +75,7 @@ impl Kept {
             }
         }
         Finished {
+            has_two_groups: false,
             document: self.document,
             archive,
             agreement,

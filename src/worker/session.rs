@@ -1,7 +1,7 @@
 //! The table worker: what it holds, and how it answers each command.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use futures::future::{AbortHandle, abortable};
 use js_sys::Array;
@@ -29,6 +29,7 @@ struct Session {
     recordings: Option<RecordingViews>,
     result: Option<Kept>,
     run: Option<AbortHandle>,
+    pool: Weak<WorkerPool>,
 }
 
 thread_local! {
@@ -99,6 +100,14 @@ impl Session {
             Command::Draw(plot) => to_js(&draw::svg(&plot)),
             Command::Cancel => {
                 self.run.take().inspect(|run| run.abort());
+                JsValue::UNDEFINED
+            }
+            Command::Proceed => {
+                self.pool.upgrade().inspect(|pool| pool.proceed());
+                JsValue::UNDEFINED
+            }
+            Command::Finish => {
+                self.pool.upgrade().inspect(|pool| pool.finish());
                 JsValue::UNDEFINED
             }
             Command::OpenSaved(file) => {
@@ -180,8 +189,11 @@ impl Session {
     /// Starts work that [`Command::Cancel`] can drop.
     fn spawn(&mut self, ports: &Array, work: impl AsyncFnOnce(Rc<WorkerPool>) + 'static) {
         let ports = ports.iter().map(JsCast::unchecked_into);
-        let pool = WorkerPool::new(ports, |progress| tell_page(&Event::Progress(progress)));
-        let (run, handle) = abortable(work(Rc::new(pool)));
+        let pool = Rc::new(WorkerPool::new(ports, |progress| {
+            tell_page(&Event::Progress(progress))
+        }));
+        self.pool = Rc::downgrade(&pool);
+        let (run, handle) = abortable(work(pool));
         self.run = Some(handle);
         spawn_local(async { run.await.unwrap_or_default() });
     }

@@ -19,6 +19,10 @@ pub fn warm_up() {
     );
     let learner = Learner::new(&noise.matrix, &Design::independent(noise.is_case.len()));
     for seed in 0..SEARCHES {
-        black_box(Grid::new(&learner, &noise.is_case).search(&learner, &noise.is_case, seed));
+        black_box(Grid::new(&learner, &noise.is_case).search(
+            &learner,
+            std::slice::from_ref(&noise.is_case),
+            seed,
+        ));
     }
 }

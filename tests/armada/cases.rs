@@ -3,11 +3,11 @@
 use cohortdiff::analysis::pool::Serial;
 use cohortdiff::analysis::rank::{self, Error, Patients, Ranking, Screening, Settings};
 use cohortdiff::armada::hypothesis::Hypothesis;
-use cohortdiff::armada::matrix::slices_mut;
 use cohortdiff::stats::design::Design;
+use cohortdiff::stats::matrix::slices_mut;
 use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::{Rng, normal};
-use cohortdiff::study::{CodedColumn, OutcomeLabels, Study};
+use cohortdiff::study::Study;
 use ndarray::Array2;
 use serde_json::Value;
 
@@ -83,10 +83,7 @@ pub fn published() -> Settings {
 pub fn standardised(matrix: &Array2<f64>) -> Array2<f64> {
     let mut rows = matrix.clone();
     for row in slices_mut(&mut rows) {
-        assert!(Hypothesis::standardise(
-            &Design::independent(row.len()),
-            row
-        ));
+        assert!(Design::independent(row.len()).standardise(row));
     }
     rows
 }
@@ -132,28 +129,10 @@ pub fn assert_close(found: &[f64], expected: &[f64], absolute: f64, relative: f6
 }
 
 pub fn study(matrix: &Array2<f64>, outcome: &Outcome) -> Study {
-    let classes = match outcome {
-        Outcome::Number(_) => 0,
-        Outcome::Classes(_) => outcome.classes().len(),
-    };
-    let column = |feature: usize| CodedColumn {
-        name: format!("v{:03}", feature + 1),
-        feature,
-    };
-    Study {
-        outcome: outcome.clone(),
-        labels: OutcomeLabels {
-            column: "y".into(),
-            classes: ('a'..).take(classes).map(String::from).collect(),
-            before_split: None,
-        },
-        design: Design::independent(matrix.ncols()),
-        features: Vec::new(),
-        matrix: matrix.clone(),
-        coded: (0..matrix.nrows()).map(column).collect(),
-        subject_names: Vec::new(),
-        account: Default::default(),
-    }
+    let names = (1..=matrix.nrows())
+        .map(|row| format!("v{row:03}"))
+        .collect();
+    cohortdiff::simulate::study(matrix.clone(), names, outcome.clone())
 }
 
 pub fn run(study: &Study, settings: &Settings, seed: u32) -> Result<(Ranking, Patients), Error> {

@@ -1,10 +1,10 @@
 use cohortdiff::analysis::rank::Settings;
 use cohortdiff::armada::axes::Axes;
 use cohortdiff::armada::clustering::{Hierarchy, Merge, Sketches, cluster_count, cut, partition};
-use cohortdiff::armada::matrix::{pick, row};
 use cohortdiff::simulate::covariates::noise;
 use cohortdiff::stats::design::Design;
 use cohortdiff::stats::linalg::dot;
+use cohortdiff::stats::matrix::{pick, row};
 use cohortdiff::stats::random::stream;
 use ndarray::Array2;
 use serde_json::Value;

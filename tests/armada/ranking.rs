@@ -2,9 +2,9 @@ use std::cell::Cell;
 
 use cohortdiff::analysis::pool::{Job, JobVisitor, Pool, Shared, Step, Stopped};
 use cohortdiff::analysis::rank::{self, Covariate, Error, Ranking, Settings};
-use cohortdiff::armada::matrix::row;
 use cohortdiff::simulate::covariates::{noise, paper_design};
 use cohortdiff::stats::design::Design;
+use cohortdiff::stats::matrix::row;
 use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::{normal, stream};
 use cohortdiff::stats::ranks::sorted;
@@ -131,7 +131,9 @@ fn effects_have_the_stated_direction_and_scale() {
         for (j, covariate) in in_column_order(&ranking).into_iter().enumerate() {
             let values = row(&case.matrix, j);
             let expected = match &case.outcome {
-                Outcome::Number(y) => correlation(values, y).unwrap(),
+                Outcome::Number(_) | Outcome::Survival(_) => {
+                    correlation(values, &case.outcome.scores()[0]).unwrap()
+                }
                 Outcome::Classes(codes) => {
                     let code = |name: &Option<String>| {
                         usize::from(name.as_ref().unwrap().as_bytes()[0] - b'a')

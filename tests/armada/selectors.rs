@@ -1,6 +1,7 @@
 use cohortdiff::armada::clustering::partition;
 use cohortdiff::armada::selectors::vsurf::{self, Errors};
 use cohortdiff::armada::selectors::{fdr, lasso};
+use cohortdiff::stats::design::Design;
 use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::{stream, uniform};
 use cohortdiff::stats::ranks::{order, sorted};
@@ -153,6 +154,7 @@ fn no_fold_takes_a_whole_class() {
     for seed in 0..20 {
         let folds = lasso::folds(
             &Outcome::Classes(codes.clone()),
+            &Design::independent(40),
             &mut stream(seed, "folds", 0),
         );
         assert!(
@@ -199,4 +201,17 @@ fn nested_sizes_end_at_all_that_were_kept() {
     assert_eq!(vsurf::nested_sizes(0, 4), [0; 0]);
     assert_eq!(vsurf::nested_sizes(3, 4), [1, 2, 3]);
     assert_eq!(vsurf::nested_sizes(14, 4), [1, 2, 3, 4, 5, 7, 9, 12, 14]);
+}
+
+#[test]
+fn a_fold_takes_whole_patients() {
+    let design = Design::paired(&Vec::from_iter((0..60).map(|row| row / 3)));
+    let outcome = Outcome::Classes((0..60).map(|row| row % 3).collect());
+    let folds = lasso::folds(&outcome, &design, &mut stream(1, "folds", 0));
+    assert_eq!(folds.concat().len(), 60);
+    assert!(
+        folds
+            .iter()
+            .all(|fold| fold.iter().all(|row| fold.contains(&(row / 3 * 3))))
+    );
 }

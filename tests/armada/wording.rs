@@ -78,6 +78,7 @@ fn the_heat_map_keeps_each_patient_with_their_outcome() {
         labels: study.labels,
         outcome: study.outcome,
         covariates: vec!["v001".into()],
+        leading: Vec::new(),
         values,
     };
     let document = document(&ranking, Some(&patients));

@@ -300,7 +300,11 @@ fn a_long_table_shows_features_that_only_go_together_differently() {
         0.0,
         Difference::Link { share: 0.9 },
     );
-    let analysis = analyse(&csv_of(&table, Vec::new()), &request(quick())).unwrap();
+    let settings = Settings {
+        primary: Test::Tsauc,
+        ..quick()
+    };
+    let analysis = analyse(&csv_of(&table, Vec::new()), &request(settings)).unwrap();
     let report = html::render(&document_of(&analysis.record, None));
     assert!(report.contains("from 300 rows drawn without replacement"));
     assert!(report.contains("at most 128 ranked levels"));
@@ -310,7 +314,7 @@ fn a_long_table_shows_features_that_only_go_together_differently() {
     assert!(found.groups_differ());
     let whole = Learner::unbounded(&table.matrix, &Design::independent(600));
     let (_, unbounded) = Grid::unbounded(&whole, &table.is_case)
-        .search(&whole, &table.is_case, 1)
+        .search(&whole, std::slice::from_ref(&table.is_case), 1)
         .best();
     // The AUC of 300 + 300 patients has a standard error of about 0.02.
     let bounded = found.tsauc.unwrap().test.statistic;

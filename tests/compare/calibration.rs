@@ -1,8 +1,8 @@
 use cohortdiff::analysis::compare::{Settings, Test};
 use cohortdiff::simulate::groups::{Difference, Size, cohort};
+use cohortdiff::stats::calibration::{checkpoints, combine, p_value};
 use cohortdiff::stats::design::Design;
 use cohortdiff::stats::random::stream;
-use cohortdiff::tsauc::calibration::{checkpoints, combine, p_value};
 use cohortdiff::tsauc::{Grid, Learner};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -48,11 +48,15 @@ fn ties_count_against_the_finding() {
 }
 
 #[test]
-fn the_combined_statistic_sums_reciprocal_rank_p_values() {
-    assert_eq!(
-        combine(&[&[3.0, 2.0, 1.0], &[5.0, 5.0, 9.0]]),
-        [3.0 + 1.0, 1.5 + 1.0, 1.0 + 3.0]
-    );
+fn the_combined_statistic_sums_weighted_powers_of_rank_p_values() {
+    let sums = combine(&[(1.0, &[3.0, 2.0, 1.0]), (2.0, &[5.0, 5.0, 9.0])]);
+    let [first, second] = [3.0, 1.5].map(|inverse| libm::pow(inverse, 0.75));
+    for (found, expected) in sums
+        .into_iter()
+        .zip([first + 2.0, second + 2.0, 1.0 + 2.0 * first])
+    {
+        assert!((found - expected).abs() < 1e-12);
+    }
 }
 
 #[test]
@@ -69,13 +73,19 @@ fn label_sets_stay_within_their_blocks_and_are_uniform() {
 
 #[test]
 fn the_smallest_p_value_counts_the_ways_to_relabel() {
-    let cases =
-        |count: usize, of: usize| (0..of).map(|subject| subject < count).collect::<Vec<_>>();
+    let cases = |count: usize, of: usize| {
+        (0..of)
+            .map(|subject| usize::from(subject >= count))
+            .collect::<Vec<_>>()
+    };
     assert!((Design::independent(7).smallest_p_value(&cases(3, 7)) - 1.0 / 35.0).abs() < 1e-15);
     assert!((Design::independent(6).smallest_p_value(&cases(3, 6)) - 2.0 / 20.0).abs() < 1e-15);
     assert_eq!(
         Design::paired(&[0, 1, 2, 3, 0, 1, 2, 3]).smallest_p_value(&cases(4, 8)),
         2.0 / 16.0
+    );
+    assert!(
+        (Design::independent(6).smallest_p_value(&[0, 0, 1, 1, 2, 2]) - 6.0 / 90.0).abs() < 1e-15
     );
 }
 

@@ -5,8 +5,11 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
 mod analyses;
 mod calibration;
+mod early;
 mod reference;
 mod saved;
+mod several;
+mod verdict;
 
 use cohortdiff::analysis::compare::{Comparison, Settings};
 use cohortdiff::analysis::pool::Serial;

@@ -1,11 +1,12 @@
 use cohortdiff::forest::{Bootstrap, Forest, Ranked, Target};
 use cohortdiff::simulate::groups::{Cohort, Difference, Size, cohort};
+use cohortdiff::stats::calibration::p_value;
 use cohortdiff::stats::design::Design;
+use cohortdiff::stats::matrix::stack;
+use cohortdiff::stats::multivariate::{Distances, Kernel, Panel, Statistic};
+use cohortdiff::stats::outcome::indicators;
 use cohortdiff::stats::random::stream;
 use cohortdiff::stats::summary::mean;
-use cohortdiff::tsauc::calibration::p_value;
-use cohortdiff::tsauc::max_t::MaxT;
-use cohortdiff::tsauc::mmd::{Kernel, statistic};
 use cohortdiff::tsauc::selection::{NestedModel, ladder, smallest_good_model};
 use cohortdiff::tsauc::{auc, auc_interval};
 use ndarray::Array2;
@@ -34,15 +35,8 @@ fn parse(text: &str) -> Cohort {
     }
 }
 
-fn mmds(kernel: &Kernel, label_sets: &[Vec<bool>]) -> Vec<f64> {
-    let sums: Vec<_> = kernel
-        .stretches(3)
-        .into_iter()
-        .map(|stretch| kernel.sums(stretch, label_sets))
-        .collect();
-    (0..label_sets.len())
-        .map(|set| statistic(sums.iter().map(|sums| sums[set]), &label_sets[0]))
-        .collect()
+fn statistic(wanted: Statistic, matrix: &Array2<f64>, design: &Design, codes: &[usize]) -> f64 {
+    Panel::new(&[wanted], matrix, design, codes, 1).values(design, &[codes.to_vec()])[0].1[0]
 }
 
 #[test]
@@ -51,17 +45,25 @@ fn mmd_and_its_p_value_agree_with_r() {
         serde_json::from_str(include_str!("../fixtures/multivariate/expected.json")).unwrap();
     for (name, text) in TABLES {
         let expected = |key: &str| expected[name][key].as_f64().unwrap();
-        let Cohort { matrix, is_case } = parse(text);
-        let mut kernel = Kernel::at_median_distance(&matrix, 1);
-        assert!((kernel.width / expected("median_distance") - 1.0).abs() < 1e-9);
-        kernel.width *= 2_f64.sqrt();
-        let design = Design::independent(is_case.len());
-        let statistics = mmds(
-            &kernel,
-            &(0..20_000)
-                .map(|set| design.label_set(&is_case, 1, set))
-                .collect::<Vec<_>>(),
+        let table = parse(text);
+        let (codes, distances) = (table.codes(), Distances::new(&table.matrix, 1));
+        assert!((distances.median() / expected("median_distance") - 1.0).abs() < 1e-9);
+        let design = Design::independent(codes.len());
+        let kernel = Kernel::new(
+            distances.gaussian(distances.median() * 2_f64.sqrt()),
+            &design,
+            &codes,
         );
+        let contrast = |set| {
+            design
+                .contrasts(indicators(&design.label_set(&codes, 1, set)))
+                .row(0)
+                .to_vec()
+        };
+        let statistics = kernel.parts(&stack(
+            &Vec::from_iter((0..20_000).map(contrast)),
+            codes.len(),
+        ));
         assert!(
             (statistics[0] / expected("mmd2_unbiased") - 1.0).abs() < 1e-9,
             "{name}"
@@ -76,17 +78,14 @@ fn mmd_and_its_p_value_agree_with_r() {
 
 #[test]
 fn mmd_stays_finite_when_most_or_all_rows_are_identical() {
-    let is_case: Vec<_> = (0..40).map(|subject| subject < 10).collect();
+    let codes = Vec::from_iter((0..40).map(|subject| usize::from(subject >= 10)));
     let mmd = |odd_ones: usize| {
         let matrix =
             Array2::from_shape_fn(
                 (3, 40),
                 |(_, subject)| if subject < odd_ones { 7.7e200 } else { 1.1e200 },
             );
-        mmds(
-            &Kernel::standardised(&matrix, 1),
-            std::slice::from_ref(&is_case),
-        )[0]
+        statistic(Statistic::Mmd, &matrix, &Design::independent(40), &codes)
     };
     assert_eq!(mmd(0), 0.0);
     // Four odd cases, one width from everyone else: 24 of the cases' 45 pairs and 0.4 of the
@@ -155,8 +154,12 @@ fn max_t_is_the_largest_distance_of_a_features_auc_from_a_half() {
             .into_iter()
             .map(|feature| (auc(&feature.to_vec(), &is_case, &design) - 0.5).abs());
         assert!(
-            (MaxT::new(&matrix, &design, &is_case).statistic(&is_case)
-                - distances.fold(0.0, f64::max))
+            (statistic(
+                Statistic::MaxT,
+                &matrix,
+                &design,
+                &Vec::from_iter(is_case.iter().map(|&case| usize::from(!case)))
+            ) - distances.fold(0.0, f64::max))
             .abs()
                 < 1e-12
         );
@@ -208,4 +211,55 @@ fn the_smallest_model_within_one_sd_of_the_best_is_kept() {
     );
     assert_eq!(ladder(3), [1, 2, 3]);
     assert_eq!(ladder(50)[19..], [20, 30, 45, 50]);
+}
+
+/// Twice the mean distance across the groups, less the mean within each, on standardised features.
+fn energy_distance(Cohort { matrix, is_case }: &Cohort) -> f64 {
+    let scaled = matrix
+        / &matrix
+            .std_axis(ndarray::Axis(1), 1.0)
+            .insert_axis(ndarray::Axis(1));
+    let mean_distance = |first: bool, second: bool| {
+        let with = |case: bool| (0..is_case.len()).filter(move |&at| is_case[at] == case);
+        let pairs =
+            with(first).flat_map(|a| with(second).filter(move |&b| a != b).map(move |b| (a, b)));
+        let distance = |(a, b)| {
+            (&scaled.column(a) - &scaled.column(b))
+                .mapv(|gap| gap * gap)
+                .sum()
+                .sqrt()
+        };
+        mean(&Vec::from_iter(pairs.map(distance)))
+    };
+    2.0 * mean_distance(true, false) - mean_distance(true, true) - mean_distance(false, false)
+}
+
+#[test]
+fn the_energy_distance_is_exact_on_a_short_table_and_near_on_a_long_one() {
+    for (cases, tolerance) in [(9, 1e-9), (40, 1e-9), (300, 0.02)] {
+        let size = Size {
+            cases,
+            controls: 2 * cases,
+            features: 5,
+        };
+        let table = cohort(
+            &mut stream(1, "energy", 0),
+            size,
+            0.3,
+            Difference::Shift {
+                features: 5,
+                by: 0.6,
+            },
+        );
+        let found = statistic(
+            Statistic::Energy,
+            &table.matrix,
+            &Design::independent(3 * cases),
+            &table.codes(),
+        );
+        assert!(
+            (found / energy_distance(&table) - 1.0).abs() < tolerance,
+            "{cases}"
+        );
+    }
 }

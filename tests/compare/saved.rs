@@ -1,4 +1,5 @@
 use cohortdiff::analysis::pool::Serial;
+use cohortdiff::analysis::{Findings, Record};
 use cohortdiff::report::html;
 use cohortdiff::saved::{Agreement, Fingerprint, OpenError, Saved};
 use cohortdiff::study::Note;
@@ -20,10 +21,13 @@ const GUESSED_BY_0_2: [&str; 2] = [
     include_str!("../fixtures/saved/format-1-pairs.json"),
 ];
 const BANDED_BY_0_2: &str = include_str!("../fixtures/saved/format-1-average.json");
-const FORMAT_2: [&str; 3] = [
+const FORMAT_2: [&str; 6] = [
     include_str!("../fixtures/saved/format-2-compare.json"),
     include_str!("../fixtures/saved/format-2-rank.json"),
     include_str!("../fixtures/saved/format-2-adjusted.json"),
+    include_str!("../fixtures/saved/format-2-baseline.json"),
+    include_str!("../fixtures/saved/format-2-several.json"),
+    include_str!("../fixtures/saved/format-2-survival.json"),
 ];
 const FORMAT_1: [&str; 3] = [
     include_str!("../fixtures/saved/format-1-compare.json"),
@@ -48,12 +52,21 @@ fn holds_all_of(now: &Value, then: &Value) -> bool {
     }
 }
 
-fn repeat(saved: &str, table: &str) -> Agreement {
-    let saved = Saved::open(saved.as_bytes()).unwrap();
+fn repeated(saved: &Saved, table: &str) -> (Record, Fingerprint) {
     let data = Fingerprint::of(&source(table), None);
     let table = read(&source(table), None, &saved.record.request.reading).unwrap();
-    let repeated = pollster::block_on(saved.repeat(&Serial, &table, &data)).unwrap();
-    saved.agreement(&repeated.record, &data)
+    (
+        pollster::block_on(saved.repeat(&Serial, &table, &data))
+            .unwrap()
+            .record,
+        data,
+    )
+}
+
+fn repeat(saved: &str, table: &str) -> Agreement {
+    let saved = Saved::open(saved.as_bytes()).unwrap();
+    let (record, data) = repeated(&saved, table);
+    saved.agreement(&record, &data)
 }
 
 #[test]
@@ -96,13 +109,56 @@ fn format_2_opens_whole() {
 
 #[test]
 fn saved_analyses_repeat_exactly_on_every_platform() {
-    for text in FORMAT_1 {
-        assert!(repeat(text, TABLE).is_exact());
+    for text in FORMAT_2 {
+        assert!(
+            repeat(
+                text,
+                if text.contains("Smoker") {
+                    TABLE
+                } else {
+                    VISITS_TABLE
+                }
+            )
+            .is_exact()
+        );
     }
-    assert!(repeat(LONG_BY_0_2, LONG_TABLE).is_exact());
-    for text in GUESSED_BY_0_2.into_iter().chain(FORMAT_2) {
-        assert!(repeat(text, VISITS_TABLE).is_exact());
+}
+
+#[test]
+fn older_comparisons_repeat_on_the_same_patients_and_values() {
+    let observed = |record: &Record| {
+        let Findings::Compare(found) = &record.results.findings else {
+            unreachable!()
+        };
+        let rows = found
+            .univariate
+            .iter()
+            .map(|row| (row.details.groups.clone(), row.details.result.clone()));
+        (found.groups.clone(), found.design, Vec::from_iter(rows))
+    };
+    let single = [(FORMAT_1[0], TABLE), (FORMAT_1[1], TABLE)];
+    for (text, table) in single
+        .into_iter()
+        .chain(GUESSED_BY_0_2.map(|text| (text, VISITS_TABLE)))
+    {
+        let saved = Saved::open(text.as_bytes()).unwrap();
+        assert_eq!(
+            observed(&repeated(&saved, table).0),
+            observed(&saved.record)
+        );
+        let report = html::render(&saved.document());
+        assert!(
+            report.contains("these three tests")
+                && !report.contains("energy")
+                && !report.contains("normal scores")
+        );
     }
+    // This table has no missing cell to fill.
+    assert!(
+        repeat(LONG_BY_0_2, LONG_TABLE)
+            .message
+            .ends_with("The verdict and its p-value are the same.")
+    );
 }
 
 #[test]

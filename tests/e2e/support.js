@@ -56,7 +56,11 @@ export async function startLongRun(app) {
   await app.load(cohortFile("long.csv", { patients: 150, features: 20 }));
   await app.set({ "Permutations for the comparison": 99_999 });
   await app.startComparison("group");
-  await app.page.locator('progress:not([value="0.000"])').waitFor();
+  // Only a computer with few cores is asked.
+  const [asked, busy] = [app.button("Run it anyway"), app.page.locator('progress:not([value="0.000"])')];
+  await asked.or(busy).waitFor();
+  if (await asked.count()) await asked.click();
+  await busy.waitFor();
 }
 
 /** The page's workers of one kind, "table" or "compute". */

@@ -5,10 +5,11 @@ use cohortdiff::report::document::{
 };
 use cohortdiff::report::plot::{
     Axis, Bars, Branch, Curve, Curves, Grid, HeatMap, Histogram, Ink, Mark, OutcomeStrip, Plot,
-    RankedItem, Ranking, Strip, StripPanel, Strips, Stroke,
+    RankedItem, Ranking, Strip, StripPanel, Strips, Stroke, Survival, SurvivalCurve,
 };
 use cohortdiff::stats::random::{normal, stream};
 use cohortdiff::stats::ranks::sorted;
+use cohortdiff::stats::survival::{Fate, kaplan_meier};
 
 pub const LONG_NAME: &str =
     "Mean velocity of the centre of pressure, antero-posterior axis, eyes closed on foam (mm/s)";
@@ -64,7 +65,8 @@ pub fn plots(name: &str, values: &[f64]) -> Vec<Plot> {
     let item = |(k, &value): (usize, &f64)| RankedItem {
         name: named(k),
         value,
-        spread: value.abs() / 5.0,
+        interval: [0.8, 1.2].map(|share| share * value),
+        note: named(k),
         highlighted: k < 4,
     };
     // A heat map has at most 50 rows and 300 columns, which `records` checks.
@@ -137,7 +139,27 @@ pub fn plots(name: &str, values: &[f64]) -> Vec<Plot> {
                 .collect(),
             best: (0, 1),
         }),
+        Plot::Survival(Survival {
+            x_label: name.into(),
+            curves: (0..3)
+                .map(|k| SurvivalCurve {
+                    name: named(k),
+                    ink: Ink::Series(k),
+                    steps: kaplan_meier(&Vec::from_iter(
+                        values
+                            .iter()
+                            .skip(k)
+                            .filter(|own| own.is_finite())
+                            .map(|own| Fate {
+                                time: own.abs(),
+                                is_event: *own > 0.0,
+                            }),
+                    )),
+                })
+                .collect(),
+        }),
         Plot::Ranking(Ranking {
+            reference: 0.0,
             x: Axis::new(name),
             items: sorted(values)
                 .iter()

@@ -70,7 +70,7 @@ fn the_verdict_says_which_selected_features_differ_alone() {
                 (own.feature, own.bonferroni) = (row.feature.clone(), Some(corrected[k]));
             }
         });
-        document_of(&record, None).verdict.details.remove(1)
+        document_of(&record, None).verdict.details.remove(2)
     };
     assert_eq!(
         sentence(&[0.001, 0.05, 1.0]),

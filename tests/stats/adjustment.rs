@@ -116,7 +116,8 @@ fn features_lose_what_the_confounders_explain() {
 #[test]
 fn patients_with_the_same_confounders_share_a_block_in_a_sorted_file() {
     let is_case = Vec::from_iter((0..96).map(|patient| patient < 40));
-    let is_male = Vec::from_iter((0..96).map(|patient| f64::from(patient % 3 == 0)));
+    let is_male =
+        Vec::from_iter((0..96).map(|patient| f64::from(patient % 3 == 0 || patient < 25)));
     let design = Design::adjusted(&[0; 96], &[is_male], &[indicator(&is_case)]);
     assert_eq!(design.blocks().len(), 2);
 }

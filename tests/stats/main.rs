@@ -3,6 +3,7 @@
 mod adjustment;
 mod against_r;
 mod properties;
+mod regression;
 
 use cohortdiff::stats::design::Design;
 use cohortdiff::stats::univariate::{FeatureTest, Scale, test_feature};

@@ -72,7 +72,7 @@ fn numbers_are_modelled_and_nobody_lacks_a_match() {
     let by_model = adjusted(&table, &["age", "ward"]).unwrap();
     assert_eq!(
         (by_model.matrix.ncols(), by_model.design.basis().len()),
-        (120, 5)
+        (120, 3)
     );
     assert_has(&facts(&by_model), "A model adjusted for “age” and “ward”");
     let within = stratified(&table, &["age", "ward"]).unwrap().design;
@@ -82,7 +82,7 @@ fn numbers_are_modelled_and_nobody_lacks_a_match() {
             within.strata().len(),
             within.basis().len()
         ),
-        (110, 2, 3)
+        (110, 2, 1)
     );
 }
 
@@ -132,6 +132,99 @@ fn a_confounder_is_a_code_or_a_measurement_whatever_its_name() {
     assert_eq!(strata("v", |row| 500 + row / 4 * 3), 28);
     assert_eq!(
         strata("Age at hospital admission", |row| 30 + row * row % 53),
+        1
+    );
+}
+
+/// `ward` recurs, with gaps, and `effect` of it is added to the feature `z`.
+fn by_ward(name: &str, effect: fn(usize) -> f64) -> Table {
+    let rng = std::cell::RefCell::new(stream(1, "wards", 0));
+    study(&format!("group,{name},z"), 150, |row| {
+        let place = row * row % 37 % 17;
+        format!(
+            "{},{},{}",
+            group(row % 5 < 2),
+            20 + place * 3,
+            effect(place) + normal(&mut rng.borrow_mut())
+        )
+    })
+}
+
+#[test]
+fn recurring_numbers_are_codes_if_a_feature_jumps_between_them() {
+    for name in ["site", "age"] {
+        let strata = |effect| {
+            stratified(&by_ward(name, effect), &[name])
+                .unwrap()
+                .design
+                .strata()
+                .len()
+        };
+        assert!(strata(|place| (place * 5 % 3) as f64) > 10);
+        assert_eq!(strata(|place| place as f64 / 4.0), 1);
+    }
+}
+
+#[test]
+fn a_number_gets_a_curve_only_if_something_bends_with_it() {
+    let terms = |effect| {
+        adjusted(&by_ward("age", effect), &["age"])
+            .unwrap()
+            .design
+            .basis()
+            .len()
+    };
+    assert_eq!(terms(|place| place as f64 / 4.0), 1);
+    assert_eq!(
+        terms(|place| (place.abs_diff(8) * place.abs_diff(8)) as f64 / 20.0),
+        3
+    );
+}
+
+#[test]
+fn the_balance_gives_each_groups_mean_or_share_and_their_gap() {
+    let table = study("group,age,sex", 60, |row| {
+        format!(
+            "{},{}.5,{}",
+            group(row < 30),
+            row % 30 + row / 30 * 5,
+            ["F", "M"][usize::from(row % 30 < 6 + row / 30 * 9)]
+        )
+    });
+    let rows = adjusted(&table, &["age", "sex"])
+        .unwrap()
+        .account
+        .confounders;
+    let means = |at: usize| [0, 1].map(|group| (rows[at].groups[group][0] * 10.0).round());
+    assert_eq!([means(0), means(2)], [[150.0, 200.0], [2.0, 5.0]]);
+    assert!(
+        (rows[0].gap - 5.0 / 77.5_f64.sqrt()).abs() < 1e-12
+            && rows[2].level.as_deref() == Some("M")
+    );
+}
+
+#[test]
+fn numbers_whose_counts_jump_are_codes_unless_they_were_rounded() {
+    let strata = |cell: fn(usize) -> usize| {
+        let table = study("group,v", 300, |row| {
+            format!(
+                "{},{}",
+                group(normal(&mut stream(1, "groups", row as u64)) > 0.0),
+                cell(row)
+            )
+        });
+        stratified(&table, &["v"]).unwrap().design.strata().len()
+    };
+    assert_eq!(
+        strata(|row| [3, 4, 7, 11, 12, 13, 16, 21, 22, 26, 32, 33][row % 12]),
+        12
+    );
+    assert_eq!(
+        strata(|row| if row % 3 == 0 {
+            100 + row % 41
+        } else {
+            100 + row % 5 * 10
+        }),
         1
     );
 }

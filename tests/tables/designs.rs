@@ -168,9 +168,9 @@ fn patients_in_both_groups_are_paired() {
         (found.labels.classes[0].as_str(), feature_names(&found)),
         ("after", vec!["x", "y"])
     );
-    assert_has(&warnings(&found), "only one of the two groups: 1 patient");
+    assert_has(&warnings(&found), "not in every group: 1 patient");
     let ranking = prepared(&table, &by_outcome("group"), &Stated::default(), 1);
-    assert_has(&ranking.unwrap_err(), "no paired form");
+    assert_eq!(ranking.unwrap().design, found.design);
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn the_end_of_an_identifier_can_name_the_visit() {
         )
     });
     let mut stated = Stated::default();
-    for answer in [0, 0] {
+    for answer in [0, 1] {
         plan(&table, &by_group(), &stated).doubts[0].answers[answer].give(&mut stated);
     }
     assert_eq!(stated.visit, [filter("sample", "before")]);

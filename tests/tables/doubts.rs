@@ -128,7 +128,7 @@ fn a_trial_is_not_tested_at_its_baseline_unasked() {
         patients: 20,
     };
     assert_eq!(
-        answers(&table),
+        answers(&table)[2..],
         [
             visit("0"),
             visit("4"),

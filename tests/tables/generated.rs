@@ -214,6 +214,7 @@ impl Generated {
             Answer::Visit { filter, .. } => filter.column == visit,
             Answer::LeaveOut(column) => column == site,
             Answer::Feature(column) => column.starts_with('m'),
+            Answer::FollowUp { .. } | Answer::Event { .. } => false,
             Answer::Take(_) => {
                 self.kind == Kind::Repeated
                     && matches!(doubt.topic, Topic::Visit { column: None, .. })

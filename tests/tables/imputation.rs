@@ -129,3 +129,29 @@ fn tied_predictions_do_not_share_five_donors() {
     // 100 draws from 200 donors reach about 79 of them.
     assert!(cohortdiff::table::distinct(&found.matrix.row(1).to_vec()[..100]).len() > 60);
 }
+
+#[test]
+fn filled_cells_keep_a_sum_and_a_near_copy() {
+    let rng = &mut stream(1, "derived", 0);
+    let line = |row: usize| {
+        let [a, b, c] = [(); 3].map(|()| normal(rng));
+        let cells = [a, b, c, a + b, c + 0.05 * normal(rng)];
+        let cell = |value: f64| {
+            if row < 200 && normal(rng) > 0.25 {
+                ",".into()
+            } else {
+                format!(",{value}")
+            }
+        };
+        format!("{}{}\n", group(row < 200), cells.map(cell).concat())
+    };
+    let table = table(format!(
+        "group,a,b,c,sum,copy\n{}",
+        (0..400).map(line).collect::<String>()
+    ));
+    let matrix = compare(&table, &Stated::default()).unwrap().matrix;
+    let spread = |gaps: ndarray::Array1<f64>| sd(&gaps.to_vec()[..190]);
+    // Filled without regard to each other, they would be 2 and 1.4 apart.
+    assert!(spread(&matrix.row(0) + &matrix.row(1) - matrix.row(3)) < 0.25);
+    assert!(spread(&matrix.row(2) - &matrix.row(4)) < 0.15);
+}

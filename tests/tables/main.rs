@@ -3,6 +3,7 @@
 #[cfg(target_arch = "wasm32")]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
+mod baselines;
 mod cells;
 mod confounders;
 mod designs;
@@ -15,6 +16,7 @@ mod joins;
 mod privacy;
 mod properties;
 mod roles;
+mod survival;
 
 use cohortdiff::analysis::Error;
 use cohortdiff::report::study::Sentences;

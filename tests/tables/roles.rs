@@ -7,6 +7,9 @@ use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::univariate::{Measure, Scale, test_feature};
 use cohortdiff::study::group_columns;
 
+use cohortdiff::stats::random::below;
+use cohortdiff::study::{OutcomeCoding, Roles};
+
 use crate::*;
 
 /// 20 cases, then 20 controls, and one more column.
@@ -194,7 +197,10 @@ fn any_two_values_get_counts_and_an_odds_ratio() {
         let (feature, is_case) = (&found.features[0], found.outcome.is_case().unwrap());
         let tested = test_feature(&feature.observed, feature.scale, &is_case, &found.design);
         assert_eq!(feature.levels, [no, yes]);
-        assert_eq!(tested.groups.map(|group| group.counts), [[12, 8], [20, 0]]);
+        assert_eq!(
+            [0, 1].map(|group| &tested.groups[group].counts[..]),
+            [[12, 8], [20, 0]]
+        );
         let finding = tested.result.unwrap();
         assert_eq!(
             finding.effect.unwrap().measure,
@@ -282,7 +288,12 @@ fn other_levels_and_unlabelled_rows_are_counted_and_left_out() {
     let table = study("group", 16, |row| ["a", "b", "c", ""][row % 4].into());
     let plan = unstated(&table);
     assert_eq!(plan.levels.len(), 3);
-    assert_has(&plan.problem.unwrap().to_string(), "Choose the two");
+    assert_eq!(plan.groups.len(), 3);
+    let many = study("group", 44, |row| format!("g{}", row % 11));
+    assert_has(
+        &unstated(&many).problem.unwrap().to_string(),
+        "at most 10 can be compared",
+    );
     let aim = Aim::Compare(GroupChoice {
         column: "group".into(),
         cases: Some("C".into()),
@@ -399,4 +410,37 @@ fn a_rare_level_does_not_make_the_controls_the_cases() {
     });
     let found = prepared(&table, &by_outcome("group"), &Stated::default(), 1).unwrap();
     assert_eq!(found.labels.classes, ["patient", "control"]);
+}
+
+#[test]
+fn categories_that_would_not_fit_in_memory_are_refused() {
+    let header = String::from_iter((0..170).map(|column| format!(",c{column}")));
+    let line = |row: usize| {
+        let rng = &mut stream(1, "large", row as u64);
+        let cell = |_| {
+            [
+                ',',
+                'k',
+                char::from(b'a' + below(rng, 6) as u8),
+                char::from(b'a' + below(rng, 5) as u8),
+            ]
+        };
+        format!(
+            "{}{}\n",
+            group(row.is_multiple_of(2)),
+            String::from_iter((0..170).flat_map(cell))
+        )
+    };
+    let large = table(format!(
+        "group{header}\n{}",
+        String::from_iter((0..5000).map(line))
+    ));
+    let roles = Roles::plain(
+        "group".into(),
+        OutcomeCoding::Levels(vec!["case".into(), "control".into()]),
+    );
+    assert_has(
+        &prepare(&large, &roles, 1).unwrap_err().to_string(),
+        "makes 5,100 columns for 5,000 patients",
+    );
 }

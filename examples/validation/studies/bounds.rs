@@ -1,11 +1,11 @@
 //! Whether the savings on wide and on long tables cost power.
 
 use cohortdiff::simulate::groups::{Cohort, Difference, Size, cohort};
+use cohortdiff::stats::calibration::LEVEL;
 use cohortdiff::stats::design::Design;
 use cohortdiff::stats::distributions::normal_quantile;
 use cohortdiff::stats::random::{Rng, below, stream};
 use cohortdiff::stats::summary::{mean, sd};
-use cohortdiff::tsauc::calibration::LEVEL;
 use cohortdiff::tsauc::{Grid, Learner};
 
 use super::{header, percent, replicate, row};
@@ -105,7 +105,7 @@ fn both_searches(Cohort { matrix, is_case }: &Cohort, seed: u32) -> Pair {
     let design = Design::independent(is_case.len());
     let best = |learner: Learner, grid: fn(&Learner, &[bool]) -> Grid| {
         grid(&learner, is_case)
-            .search(&learner, is_case, seed)
+            .search(&learner, std::slice::from_ref(is_case), seed)
             .best()
             .1
     };

@@ -1,26 +1,24 @@
 //! Tables with the traps of real studies, taken the whole way from CSV text to the verdict.
 
-use cohortdiff::analysis::compare::significance::{Draws, Statistics};
-use cohortdiff::analysis::compare::{Settings, Test};
-use cohortdiff::analysis::pool::{Serial, Shared, Step};
+use cohortdiff::analysis::compare::Test;
 use cohortdiff::simulate::groups::{Cohort, Difference, Size, cohort};
 use cohortdiff::simulate::{group_names, numbered, to_csv};
+use cohortdiff::stats::calibration::LEVEL;
+use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::{Rng, normal, uniform};
 use cohortdiff::stats::univariate::test_feature;
 use cohortdiff::study::{Stated, Take};
-use cohortdiff::table::{ReadOptions, Source, read};
-use cohortdiff::tsauc::calibration::{LEVEL, p_value};
 use ndarray::{Array2, Axis, s};
-use pollster::block_on;
 
-use super::{header, percent, prepare_comparison, rates, replicate, row};
+use super::decision::Decision;
+use super::{header, percent, prepare_comparison, rates, replicate, row, table_of};
 
 const SIZE: Size = Size {
     cases: 30,
     controls: 50,
     features: 12,
 };
-const PERMUTATIONS: usize = 99;
+
 const PAIRS: usize = 30;
 
 /// A simulated file, and what its user would say of its columns.
@@ -60,6 +58,7 @@ pub fn run(tables: usize) {
     };
     let columns = [
         "Table",
+        "Verdict",
         "ts-AUC",
         "MMD",
         "Max-T",
@@ -80,7 +79,7 @@ pub fn run(tables: usize) {
             });
             let has_t_test = !name.ends_with("as strata");
             let cell = |(column, rate)| {
-                if column < 4 || has_t_test {
+                if column < 5 || has_t_test {
                     percent(rate)
                 } else {
                     "–".into()
@@ -98,23 +97,14 @@ fn significant(
         roles,
     }: Sample,
     seed: u32,
-) -> [bool; 5] {
+) -> [bool; 6] {
     labels.push(("group", group_names(&cohort.is_case, ["case", "control"])));
     let text = to_csv(
         &labels,
         &numbered("x", cohort.matrix.nrows()),
         &cohort.matrix,
     );
-    let table = read(
-        &Source {
-            name: "simulated.csv".into(),
-            bytes: text.into_bytes(),
-        },
-        None,
-        &ReadOptions::default(),
-    )
-    .unwrap();
-    let prepared = prepare_comparison(&table, "group", &roles, seed).unwrap();
+    let prepared = prepare_comparison(&table_of(text), "group", &roles, seed).unwrap();
     assert_eq!(
         prepared.features.len(),
         SIZE.features,
@@ -123,14 +113,11 @@ fn significant(
     );
 
     let (design, is_case) = (&prepared.design, &prepared.outcome.is_case().unwrap());
-    let statistics = Shared::new(Statistics::new(
-        &design.centred(&prepared.matrix),
-        design,
-        is_case,
-        &Settings::default(),
-        seed,
-    ));
-    let [tsauc, mmd, max_t] = Test::SINGLE.map(|test| is_significant(&statistics, test));
+    let Outcome::Classes(codes) = &prepared.outcome else {
+        unreachable!()
+    };
+    let mut decision = Decision::new(&prepared.matrix, design, codes, seed, 99);
+    let [verdict, tsauc, mmd, max_t] = Test::ALL.map(|test| decision.is_significant(test));
 
     let findings: Vec<_> = prepared
         .features
@@ -146,25 +133,7 @@ fn significant(
     let by_t_test = findings
         .iter()
         .any(|finding| finding.t_test_p_value.is_some_and(passes));
-    [tsauc, mmd, max_t, by_ranks, by_t_test]
-}
-
-/// Stops as soon as the remaining permutations could not make the test significant.
-pub fn is_significant(statistics: &Shared<Statistics>, test: Test) -> bool {
-    let mut draws = Draws::default();
-    (0..=PERMUTATIONS).all(|set| {
-        block_on(draws.extend(
-            &Serial,
-            Step::whole(""),
-            statistics,
-            set..set + 1,
-            |wanted| wanted == test,
-        ))
-        .unwrap();
-        let mut at_best = draws.of(test);
-        at_best.resize(1 + PERMUTATIONS, f64::MIN);
-        p_value(&at_best) <= LEVEL
-    })
+    [verdict, tsauc, mmd, max_t, by_ranks, by_t_test]
 }
 
 fn plain(rng: &mut Rng, difference: Difference) -> Sample {

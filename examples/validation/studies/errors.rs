@@ -1,17 +1,18 @@
 //! How often each test finds a difference that is not there.
 
 use cohortdiff::analysis::compare::forests::{Forests, as_published};
-use cohortdiff::analysis::compare::significance::{Statistics, calibrate};
-use cohortdiff::analysis::compare::{PublishedSearch, Settings, Test};
+
+use cohortdiff::analysis::compare::{PublishedSearch, Test};
 use cohortdiff::analysis::pool::{Serial, Shared, Step};
 use cohortdiff::simulate::groups::{Cohort, Difference, PAPER_SIZE, Size, cohort};
+use cohortdiff::stats::calibration::LEVEL;
 use cohortdiff::stats::corrections::{benjamini_hochberg, bonferroni};
 use cohortdiff::stats::design::Design;
 use cohortdiff::stats::rank_tests::mann_whitney;
 use cohortdiff::tsauc::Learner;
-use cohortdiff::tsauc::calibration::LEVEL;
 use pollster::block_on;
 
+use super::decision::Decision;
 use super::{header, percent, rates, replicate, row};
 
 type Transform = fn(f64) -> f64;
@@ -60,10 +61,10 @@ pub fn run(tables: usize) {
         &format!("False positives, % of {tables} tables"),
         &[
             "Table",
+            "Verdict",
             "ts-AUC",
             "MMD",
             "Max-T",
-            "Combined",
             "Bonferroni",
             "BH",
             "As published",
@@ -73,21 +74,17 @@ pub fn run(tables: usize) {
         let found = replicate(name, tables, |rng, seed| {
             let mut cohort = cohort(rng, size, 0.3, Difference::None);
             cohort.matrix.mapv_inplace(transform);
-            p_values(cohort, seed).map(|p| p <= LEVEL)
+            significant(cohort, seed)
         });
         row(name, rates(&found).map(percent));
     }
 }
 
-fn p_values(Cohort { matrix, is_case }: Cohort, seed: u32) -> [f64; 7] {
-    let settings = Settings {
-        permutations: 99,
-        ..Settings::default()
-    };
+fn significant(cohort: Cohort, seed: u32) -> [bool; 7] {
+    let (codes, Cohort { matrix, is_case }) = (cohort.codes(), cohort);
     let (design, step) = (Design::independent(is_case.len()), Step::whole(""));
-    let statistics = Shared::new(Statistics::new(&matrix, &design, &is_case, &settings, seed));
-    let found = block_on(calibrate(&Serial, &step, &statistics, &settings)).unwrap();
-    let [tsauc, mmd, max_t, combined] = Test::ALL.map(|test| found.of(test).unwrap().p_value);
+    let mut decision = Decision::new(&matrix, &design, &codes, seed, 99);
+    let [verdict, tsauc, mmd, max_t] = Test::ALL.map(|test| decision.is_significant(test));
 
     let tests = matrix
         .rows()
@@ -99,7 +96,7 @@ fn p_values(Cohort { matrix, is_case }: Cohort, seed: u32) -> [f64; 7] {
 
     let forests = Shared::new(Forests {
         learner: Learner::as_published(&matrix),
-        is_case,
+        contests: vec![is_case],
         feature_of: Vec::new(),
         seed,
     });
@@ -110,13 +107,7 @@ fn p_values(Cohort { matrix, is_case }: Cohort, seed: u32) -> [f64; 7] {
         PublishedSearch::Bayesian,
     ))
     .unwrap();
-    [
-        tsauc,
-        mmd,
-        max_t,
-        combined,
-        bonferroni,
-        bh,
-        published.uncalibrated_p_value,
-    ]
+    let [bonferroni, bh, published] =
+        [bonferroni, bh, published.uncalibrated_p_value].map(|p| p <= LEVEL);
+    [verdict, tsauc, mmd, max_t, bonferroni, bh, published]
 }

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod confounders;
+mod decision;
 mod designs;
 mod errors;
 mod interval;
@@ -9,6 +10,8 @@ mod power;
 mod ranger;
 mod ranking;
 mod ranking_paper;
+mod real;
+mod scenario;
 mod search;
 
 use std::path::PathBuf;
@@ -16,14 +19,14 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 use cohortdiff::stats::random::{Rng, stream};
 use cohortdiff::study::{Aim, GroupChoice, Problem, Stated, Study, prepare, propose};
-use cohortdiff::table::Table;
+use cohortdiff::table::{ReadOptions, Source, Table, read};
 use rayon::prelude::*;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Experiment {
     /// False positives of every test
     Errors,
-    /// Power under seven kinds of difference
+    /// Power under many kinds of difference
     Power,
     /// Coverage of the AUC's interval
     Interval,
@@ -31,7 +34,7 @@ enum Experiment {
     Search,
     /// Missing cells, repeated visits, strata and pairs
     Designs,
-    /// Confounders, by a model and as strata, in both analyses
+    /// Confounders, several groups, survival, baselines and pairs, in both analyses
     Confounders,
     /// Power with and without the savings on wide and long tables
     Bounds,
@@ -48,6 +51,12 @@ struct Args {
     /// Simulate this many tables a row, not the published number
     #[arg(long)]
     tables: Option<usize>,
+    /// The folder of public tables for `power`
+    #[arg(long)]
+    data: Option<PathBuf>,
+    /// Of `confounders` and `power`, only the rows whose title or name holds this
+    #[arg(long, default_value = "")]
+    rows: String,
     /// Only compare the forest with R's ranger, on a CSV file of numbers and a group column
     #[arg(long, num_args = 2, value_names = ["FILE", "GROUP"])]
     ranger: Option<Vec<PathBuf>>,
@@ -66,11 +75,11 @@ pub fn main() {
     } {
         match study {
             Experiment::Errors => errors::run(tables(2000)),
-            Experiment::Power => power::run(tables(1000)),
+            Experiment::Power => power::run(tables(400), args.data.as_deref(), &args.rows),
             Experiment::Interval => interval::run(tables(1000)),
             Experiment::Search => search::run(tables(40)),
             Experiment::Designs => designs::run(tables(2000)),
-            Experiment::Confounders => confounders::run(tables(600)),
+            Experiment::Confounders => confounders::run(tables(2000), &args.rows),
             Experiment::Ranking => ranking::run(tables(2000)),
             Experiment::RankingPaper => ranking_paper::run(tables(100)),
             Experiment::Bounds => bounds::run(tables(400)),
@@ -114,6 +123,14 @@ fn rates<const N: usize>(tables: &[[bool; N]]) -> [f64; N] {
 
 fn percent(rate: f64) -> String {
     format!("{rate:.1}")
+}
+
+fn table_of(text: String) -> Table {
+    let source = Source {
+        name: "simulated.csv".into(),
+        bytes: text.into_bytes(),
+    };
+    read(&source, None, &ReadOptions::default()).unwrap()
 }
 
 /// The comparison of two groups, on a table that raises no doubt about its rows.

@@ -1,174 +1,210 @@
 //! How often each test finds a difference that is there.
 
-use cohortdiff::analysis::compare::Settings;
-use cohortdiff::analysis::compare::significance::{Draws, Statistics};
-use cohortdiff::analysis::pool::{Serial, Shared, Step};
-use cohortdiff::simulate::groups::{Cohort, Difference, PAPER_SIZE, cohort};
+use std::path::Path;
+
+use cohortdiff::analysis::compare::Test;
+use cohortdiff::simulate::groups::Difference::{Decorrelation, Link, Shift, Spread, Subgroup};
+use cohortdiff::simulate::groups::{Cohort, Difference, PAPER_SIZE, Size, cohort};
+use cohortdiff::stats::calibration::{LEVEL, p_value};
 use cohortdiff::stats::design::Design;
+use cohortdiff::stats::multivariate::Statistic;
+use cohortdiff::stats::random::{Rng, below};
 use cohortdiff::stats::ranks::sorted;
-use cohortdiff::stats::summary::{mean, quantile};
-use cohortdiff::tsauc::calibration::{LEVEL, combine};
-use pollster::block_on;
+use cohortdiff::stats::summary::quantile;
 
-use super::{header, percent, replicate, row};
+use super::decision::Decision;
+use super::real::{Population, ROWS};
+use super::{header, percent, rates, replicate, row};
 
-/// Permutations of each table that go into the pooled critical values.
+const PERMUTATIONS: usize = 199;
+/// ts-AUC alone is judged against so many permutations of every table in its row.
 const POOLED: usize = 4;
 
-pub fn run(tables: usize) {
-    use Difference::{Decorrelation, Shift, Spread, Subgroup};
-    let rows = [
-        (
-            "All features +0.35",
-            0.3,
-            Shift {
-                features: 17,
-                by: 0.35,
-            },
-            false,
-        ),
-        (
-            "Two features +0.65",
-            0.3,
-            Shift {
-                features: 2,
-                by: 0.65,
-            },
-            false,
-        ),
+type Draw = Box<dyn Fn(&mut Rng) -> Cohort + Sync>;
+
+fn normal(size: Size, correlation: f64, difference: Difference) -> Draw {
+    Box::new(move |rng| cohort(rng, size, correlation, difference))
+}
+
+fn changed(draw: Draw, change: fn(&mut Cohort, &mut Rng)) -> Draw {
+    Box::new(move |rng| {
+        let mut cohort = draw(rng);
+        change(&mut cohort, rng);
+        cohort
+    })
+}
+
+fn size(cases: usize, controls: usize, features: usize) -> Size {
+    Size {
+        cases,
+        controls,
+        features,
+    }
+}
+
+fn shift(features: usize, by: f64) -> Difference {
+    Shift { features, by }
+}
+
+fn papers() -> Vec<(&'static str, Draw)> {
+    let of = |correlation, difference| normal(PAPER_SIZE, correlation, difference);
+    vec![
+        ("All features +0.35", of(0.3, shift(17, 0.35))),
+        ("Two features +0.65", of(0.3, shift(2, 0.65))),
         (
             "Six features x 1.6",
-            0.3,
-            Spread {
-                features: 6,
-                times: 1.6,
-            },
-            false,
+            of(
+                0.3,
+                Spread {
+                    features: 6,
+                    times: 1.6,
+                },
+            ),
         ),
         (
             "Four features +0.5, correlation 0.7",
-            0.7,
-            Shift {
-                features: 4,
-                by: 0.5,
-            },
-            false,
+            of(0.7, shift(4, 0.5)),
         ),
         (
             "Five features lose their correlation of 0.7",
-            0.7,
-            Decorrelation { features: 5 },
-            false,
+            of(0.7, Decorrelation { features: 5 }),
         ),
         (
             "Four features +0.6, then exp(1.5 x)",
-            0.3,
-            Shift {
-                features: 4,
-                by: 0.6,
-            },
-            true,
+            changed(of(0.3, shift(4, 0.6)), |own, _| {
+                own.matrix.mapv_inplace(|x| libm::exp(1.5 * x))
+            }),
         ),
         (
             "A third of the cases +2 on four features",
-            0.3,
-            Subgroup {
-                features: 4,
-                by: 2.0,
-            },
-            false,
+            of(
+                0.3,
+                Subgroup {
+                    features: 4,
+                    by: 2.0,
+                },
+            ),
+        ),
+    ]
+}
+
+fn others() -> Vec<(&'static str, Draw)> {
+    let opposed = |own: &mut Cohort, _: &mut Rng| {
+        for at in (0..own.is_case.len()).filter(|&at| !own.is_case[at]) {
+            own.matrix[(1, at)] =
+                -0.75 * own.matrix[(0, at)] + 0.4375_f64.sqrt() * own.matrix[(1, at)];
+        }
+    };
+    let humped = |own: &mut Cohort, rng: &mut Rng| {
+        for at in (0..own.is_case.len()).filter(|&at| own.is_case[at]) {
+            own.matrix[(0, at)] =
+                [-0.95, 0.95][below(rng, 2)] + 0.0975_f64.sqrt() * own.matrix[(0, at)];
+        }
+    };
+    vec![
+        (
+            "25 + 25 by 500, correlation 0.1: two features +1",
+            normal(size(25, 25, 500), 0.1, shift(2, 1.0)),
+        ),
+        (
+            "The same: fifty features +0.35",
+            normal(size(25, 25, 500), 0.1, shift(50, 0.35)),
+        ),
+        (
+            "30 + 50 by 25: all features +0.4",
+            normal(size(30, 50, 25), 0.3, shift(25, 0.4)),
+        ),
+        (
+            "The same: one feature +0.85",
+            normal(size(30, 50, 25), 0.3, shift(1, 0.85)),
+        ),
+        (
+            "The same: five features x 1.7",
+            normal(
+                size(30, 50, 25),
+                0.3,
+                Spread {
+                    features: 5,
+                    times: 1.7,
+                },
+            ),
+        ),
+        (
+            "50 + 50 by 10, uncorrelated: two correlate +0.75 against −0.75",
+            changed(normal(size(50, 50, 10), 0.0, Link { share: 0.75 }), opposed),
+        ),
+        (
+            "100 + 100 by 10, uncorrelated: one has two humps, at ±0.95",
+            changed(normal(size(100, 100, 10), 0.0, Difference::None), humped),
+        ),
+    ]
+}
+
+/// `data` is a folder of public tables, laid out as [`ROWS`] says.
+pub fn run(tables: usize, data: Option<&Path>, only: &str) {
+    let real = |own| -> Draw {
+        let population = Population::read(data.expect("a folder"), own);
+        Box::new(move |rng| population.sample(rng))
+    };
+    let parts = [
+        ("24 + 99 by 17", tables, papers()),
+        (
+            "real tables",
+            tables,
+            ROWS.iter()
+                .filter(|_| data.is_some())
+                .map(|own| (own.0, real(own)))
+                .collect(),
+        ),
+        ("other shapes", tables / 2, others()),
+        (
+            "40 + 60 by 5,000",
+            tables / 4,
+            vec![(
+                "Two features +1.1",
+                normal(size(40, 60, 5000), 0.3, shift(2, 1.1)),
+            )],
         ),
     ];
-    header(
-        &format!("Power, % of {tables} tables"),
-        &[
-            "What differs in the cases",
-            "ts-AUC",
-            "MMD",
-            "Max-T",
-            "Combined",
-        ],
-    );
-    let mut table = Vec::new();
-    for (name, correlation, difference, skewed) in rows {
-        let draws = replicate(name, tables, |rng, seed| {
-            let mut cohort = cohort(rng, PAPER_SIZE, correlation, difference);
-            if skewed {
-                cohort.matrix.mapv_inplace(|x| libm::exp(1.5 * x));
-            }
-            draw(&cohort, seed)
-        });
-        let tests: [fn(&Draws) -> &Vec<f64>; 3] = [
-            |draws| &draws.tsauc,
-            |draws| &draws.mmd,
-            |draws| &draws.max_t,
-        ];
-        let observed =
-            tests.map(|test| draws.iter().map(|draws| test(draws)[0]).collect::<Vec<_>>());
-        let permuted = tests.map(|test| {
-            draws
-                .iter()
-                .flat_map(|draws| test(draws)[1..].to_vec())
-                .collect::<Vec<_>>()
-        });
-        let single = |test: usize| pooled_power(&observed[test], &permuted[test]);
-        let powers = [
-            single(0),
-            single(1),
-            single(2),
-            combined_power(&observed, &permuted),
-        ];
-        row(name, powers.map(percent));
-        table.push(powers);
+    for (title, tables, rows) in parts
+        .into_iter()
+        .filter(|(title, _, rows)| !rows.is_empty() && title.contains(only))
+    {
+        header(
+            &format!("Power on {title}, % of {tables} tables"),
+            &[
+                "What differs in the cases",
+                "Verdict",
+                "ts-AUC",
+                "MMD",
+                "Max-T",
+                "Energy",
+            ],
+        );
+        let mut all = Vec::new();
+        for (name, draw) in rows {
+            let found = replicate(name, tables, |rng, seed| significant(&draw(rng), seed));
+            let permuted = Vec::from_iter(found.iter().flat_map(|(_, aucs)| aucs[1..].to_vec()));
+            let critical = quantile(&sorted(&permuted), 1.0 - LEVEL);
+            let judged = |&([verdict, mmd, max_t, energy], ref aucs): &([bool; 4], Vec<f64>)| {
+                [verdict, aucs[0] > critical, mmd, max_t, energy]
+            };
+            let found = Vec::from_iter(found.iter().map(judged));
+            row(name, rates(&found).map(percent));
+            all.extend(found);
+        }
+        row("Mean", rates(&all).map(percent));
     }
-    row(
-        "Mean",
-        (0..4).map(|test| {
-            percent(mean(
-                &table.iter().map(|powers| powers[test]).collect::<Vec<_>>(),
-            ))
-        }),
-    );
 }
 
-fn draw(Cohort { matrix, is_case }: &Cohort, seed: u32) -> Draws {
-    let statistics = Statistics::new(
-        matrix,
-        &Design::independent(is_case.len()),
-        is_case,
-        &Settings::default(),
-        seed,
-    );
-    let mut draws = Draws::default();
-    block_on(draws.extend(
-        &Serial,
-        Step::whole(""),
-        &Shared::new(statistics),
-        0..1 + POOLED,
-        |_| true,
-    ))
-    .unwrap();
-    draws
-}
-
-/// The percentage of observed statistics above the critical value of the permuted ones.
-fn pooled_power(observed: &[f64], permuted: &[f64]) -> f64 {
-    let critical = quantile(&sorted(permuted), 1.0 - LEVEL);
-    100.0
-        * observed
-            .iter()
-            .filter(|&&statistic| statistic > critical)
-            .count() as f64
-        / observed.len() as f64
-}
-
-/// Each table's observed statistics are combined among all the pooled permutations.
-fn combined_power(observed: &[Vec<f64>; 3], permuted: &[Vec<f64>; 3]) -> f64 {
-    let tables = observed[0].len();
-    let power = |table: usize| {
-        let sets = [0, 1, 2].map(|test| [&[observed[test][table]], &permuted[test][..]].concat());
-        let sums = combine(&sets.each_ref().map(Vec::as_slice));
-        pooled_power(&sums[..1], &sums[1..])
-    };
-    (0..tables).map(power).sum::<f64>() / tables as f64
+fn significant(cohort: &Cohort, seed: u32) -> ([bool; 4], Vec<f64>) {
+    let design = Design::independent(cohort.is_case.len());
+    let mut decision = Decision::new(&cohort.matrix, &design, &cohort.codes(), seed, PERMUTATIONS);
+    let [verdict, mmd, max_t] =
+        [Test::Combined, Test::Mmd, Test::Univariate].map(|test| decision.is_significant(test));
+    let energy = p_value(&decision.draws.panel[&Statistic::Energy]) <= LEVEL;
+    (
+        [verdict, mmd, max_t, energy],
+        decision.first_aucs(1 + POOLED),
+    )
 }

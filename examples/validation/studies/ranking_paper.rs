@@ -8,12 +8,12 @@ use cohortdiff::report::draw::svg;
 use cohortdiff::report::plot::{Axis, Curve, Curves, Ink, Plot, Strip, StripPanel, Strips, Stroke};
 use cohortdiff::simulate::covariates::{PaperDesign, SHIFTS, paper_design};
 use cohortdiff::stats::corrections::benjamini_hochberg;
-use cohortdiff::stats::design::Design;
+
+use cohortdiff::simulate::study;
 use cohortdiff::stats::outcome::Outcome;
 use cohortdiff::stats::random::Rng;
 use cohortdiff::stats::ranks::sorted;
 use cohortdiff::stats::summary::mean;
-use cohortdiff::study::{CodedColumn, OutcomeLabels, Study};
 use pollster::block_on;
 
 use super::ranking::{DISCOVERY_COLUMNS, discovery_row, hits, published, screen};
@@ -50,24 +50,8 @@ impl Run {
             &published(Some(1)),
             seed,
         );
-        let column = |feature: usize| CodedColumn {
-            name: feature.to_string(),
-            feature,
-        };
-        let prepared = Study {
-            outcome: Outcome::Classes(codes),
-            labels: OutcomeLabels {
-                column: "Y".into(),
-                classes: vec!["0".into(), "1".into()],
-                before_split: None,
-            },
-            design: Design::independent(matrix.ncols()),
-            features: Vec::new(),
-            coded: (0..matrix.nrows()).map(column).collect(),
-            matrix,
-            subject_names: Vec::new(),
-            account: Default::default(),
-        };
+        let names = (0..matrix.nrows()).map(|row| row.to_string()).collect();
+        let prepared = study(matrix, names, Outcome::Classes(codes));
         let [paper, default] = [published(Some(4)), Settings::default()].map(|settings| {
             let (mut ranking, _) =
                 block_on(rank::run(&Serial, &prepared, &settings, seed)).unwrap();

@@ -39,7 +39,7 @@ pub fn run(tables: usize) {
         );
         let forests = Shared::new(Forests {
             learner: Learner::as_published(&matrix),
-            is_case,
+            contests: vec![is_case],
             feature_of: Vec::new(),
             seed,
         });

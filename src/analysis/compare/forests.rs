@@ -23,7 +23,8 @@ fn importance_trees(columns: usize) -> usize {
 #[derive(Serialize, Deserialize)]
 pub struct Forests {
     pub learner: Learner,
-    pub is_case: Vec<bool>,
+    /// [`crate::tsauc::contests`].
+    pub contests: Vec<Vec<bool>>,
     /// The feature behind each coded column.
     pub feature_of: Vec<usize>,
     pub seed: u32,
@@ -32,7 +33,11 @@ pub struct Forests {
 #[derive(Serialize, Deserialize)]
 pub enum Task {
     /// Gives each subject's score.
-    Star { setting: Setting, trees: usize },
+    Star {
+        setting: Setting,
+        trees: usize,
+        contest: usize,
+    },
     /// Gives one AUC.
     Published { grid: Grid, cell: (usize, usize) },
     /// Gives each feature's importance.
@@ -53,51 +58,77 @@ impl Job for Forests {
     fn run(&self, task: Task) -> Vec<f64> {
         let Self {
             learner,
-            is_case,
+            contests,
             seed,
             ..
         } = self;
         match task {
-            Task::Star { setting, trees } => {
-                learner.scores(is_case, setting, None, trees, &mut stream(*seed, "star", 0))
-            }
-            Task::Published { grid, cell } => {
-                vec![published::evaluate(learner, is_case, &grid, cell, *seed)]
-            }
-            Task::Importance { setting, run } => learner.with_forest(is_case, setting, |forest| {
+            Task::Star {
+                setting,
+                trees,
+                contest,
+            } => learner.scores(
+                &contests[contest],
+                setting,
+                None,
+                trees,
+                &mut stream(*seed, "star", contest as u64),
+            ),
+            Task::Published { grid, cell } => vec![published::evaluate(
+                learner,
+                &contests[0],
+                &grid,
+                cell,
+                *seed,
+            )],
+            Task::Importance { setting, run } => {
                 let mut rng = stream(*seed, "importance", run as u64);
-                forest.grouped_importance(
-                    &self.feature_of,
-                    importance_trees(learner.features()),
-                    &mut rng,
-                )
-            }),
+                let trees = importance_trees(learner.features());
+                self.mean_over_contests(|is_case| {
+                    learner.with_forest(is_case, setting, |forest| {
+                        forest.grouped_importance(&self.feature_of, trees, &mut rng)
+                    })
+                })
+            }
             Task::Nested {
                 setting,
                 columns,
                 run,
             } => {
                 let mut rng = stream(*seed, "nested", (columns.len() * RUNS + run) as u64);
-                let scores =
-                    learner.scores(is_case, setting, Some(&columns), NESTED_TREES, &mut rng);
-                vec![auc(&scores, is_case, learner.design())]
+                self.mean_over_contests(|is_case| {
+                    let scores =
+                        learner.scores(is_case, setting, Some(&columns), NESTED_TREES, &mut rng);
+                    vec![auc(&scores, is_case, learner.design())]
+                })
             }
         }
     }
 }
 
-/// The out-of-bag scores of a fresh forest at the best setting.
+impl Forests {
+    fn mean_over_contests(&self, mut values: impl FnMut(&[bool]) -> Vec<f64>) -> Vec<f64> {
+        let all = Vec::from_iter(self.contests.iter().map(|is_case| values(is_case)));
+        (0..all[0].len())
+            .map(|at| mean(&Vec::from_iter(all.iter().map(|own| own[at]))))
+            .collect()
+    }
+}
+
+/// For each contest, the out-of-bag scores of a fresh forest at the best setting.
 pub async fn star(
     pool: &impl Pool,
     step: Step,
     forests: &Shared<Forests>,
     setting: Setting,
     trees: usize,
-) -> Result<Vec<f64>, Stopped> {
-    Ok(pool
-        .run(step, forests, vec![Task::Star { setting, trees }])
-        .await?
-        .concat())
+) -> Result<Vec<Vec<f64>>, Stopped> {
+    let tasks = (0..forests.job.contests.len()).map(|contest| Task::Star {
+        setting,
+        trees,
+        contest,
+    });
+    pool.run(step, forests, tasks.collect()).await
 }
 
 /// The paper's search, star model and p-value. The learner must be [`Learner::as_published`].
@@ -107,9 +138,7 @@ pub async fn as_published(
     forests: &Shared<Forests>,
     method: PublishedSearch,
 ) -> Result<Published, Stopped> {
-    let Forests {
-        learner, is_case, ..
-    } = &forests.job;
+    let (learner, is_case) = (&forests.job.learner, &forests.job.contests[0]);
     let grid = published::grid(learner.features(), is_case.len());
     let budget = match method {
         PublishedSearch::Bayesian => published::budget(&grid),
@@ -145,7 +174,9 @@ pub async fn as_published(
     }
     let best_setting = search.best_setting();
     let last = step.part(budget as f64 / (budget + 1) as f64, 1.0);
-    let scores = star(pool, last, forests, best_setting, grid.trees).await?;
+    let scores = star(pool, last, forests, best_setting, grid.trees)
+        .await?
+        .remove(0);
     Ok(Published {
         auc: auc(&scores, is_case, learner.design()),
         uncalibrated_p_value: mann_whitney(&scores, is_case).map_or(1.0, |test| test.p_greater()),

@@ -1,11 +1,13 @@
-//! Comparing two groups, as stages of tasks.
+//! Comparing groups, as stages of tasks.
 
 pub mod forests;
+mod pairwise;
 mod per_feature;
 mod result;
 mod settings;
 pub mod significance;
 pub mod size_study;
+mod steps;
 
 pub use result::*;
 pub use settings::*;
@@ -15,19 +17,31 @@ use ndarray::Array2;
 use self::forests::{Forests, STAR_TREES};
 use self::per_feature::PerFeature;
 use self::significance::{Significance, Statistics};
-use super::pool::{JobVisitor, Pool, Shared, Step, Stopped};
+use self::steps::Steps;
+use super::pool::{JobVisitor, Pool, Shared, Stopped};
 use crate::stats::design::{Design, DesignKind};
+use crate::stats::multivariate::{Statistic, farthest, landmarks, scattered};
+use crate::stats::outcome::Outcome;
+use crate::stats::summary::mean;
 use crate::study::Study;
 use crate::tsauc::selection::{smallest_good_model, stand_ins};
-use crate::tsauc::{Learner, Setting, auc, auc_interval};
+use crate::tsauc::{Learner, Setting, auc, auc_interval, contests, search_seconds};
 
 /// The selected features whose values are plotted, and whose stand-ins are sought.
 const MOST_PLOTTED: usize = 6;
 const MOST_WITH_STAND_INS: usize = 30;
+/// The features that are named for a difference in spread.
+const MOST_SPREAD: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
-    #[error("A comparison takes two groups. Choose two, or rank the features instead.")]
+    #[error(
+        "A comparison takes groups. Choose a column that holds them, or rank the features instead."
+    )]
+    NoGroups,
+    #[error(
+        "The published procedure and the size study take two groups. Name the cases and the controls."
+    )]
     NotTwoGroups,
     #[error("{0} permutations are out of range. Choose from {min} to {max}.", min = PERMUTATIONS.start(), max = PERMUTATIONS.end())]
     Permutations(usize),
@@ -48,26 +62,41 @@ pub fn visit_jobs(visitor: &mut impl JobVisitor) {
     visitor.visit::<size_study::SizeStudy>();
 }
 
+/// If the user finishes early, `settings` are left as those that give the same result.
 pub async fn run(
     pool: &impl Pool,
     study: &Study,
-    settings: &Settings,
+    settings: &mut Settings,
     seed: u32,
 ) -> Result<(Comparison, Patients), Error> {
     let design = &study.design;
-    let is_case = &study.outcome.is_case().ok_or(Error::NotTwoGroups)?;
-    check(settings, design)?;
-    let steps = Steps::new(settings);
+    let Outcome::Classes(codes) = &study.outcome else {
+        return Err(Error::NoGroups);
+    };
+    let (contests, groups) = (contests(codes), study.labels.classes.len());
+    let is_case = &contests[0];
+    check(settings, design, groups)?;
+    let steps = Steps::new(settings, groups);
+    pool.expect(steps.searches * search_seconds(study.matrix.nrows(), codes.len()))
+        .await;
     let centred = design.centred(&study.matrix);
-    let statistics = Shared::new(Statistics::new(&centred, design, is_case, settings, seed));
+    let statistics = Shared::new(Statistics::new(&centred, design, codes, settings, seed));
     let significance =
-        significance::calibrate(pool, &steps.permutations, &statistics, settings).await?;
+        significance::calibrate(pool, &steps.permutations, &statistics, settings, |early| {
+            pool.announce(early)
+        })
+        .await?;
+    settings.permutations = significance.permutations;
     let learner = statistics.job.into_learner();
 
-    let mut found = outline(study, is_case, settings, &significance);
+    let mut found = outline(study, codes, settings, &significance);
+    found.spread = spread(&found, study, &centred, codes, seed);
+    if groups > 2 {
+        found.pairwise = pairwise::run(pool, &steps.pairs, study, codes, settings, seed).await?;
+    }
     let mut patients = Patients {
         names: study.subject_names.clone(),
-        is_case: is_case.clone(),
+        codes: codes.clone(),
         scores: Vec::new(),
         selected: Vec::new(),
     };
@@ -80,7 +109,7 @@ pub async fn run(
             let feature_of = study.coded.iter().map(|column| column.feature).collect();
             Shared::new(Forests {
                 learner,
-                is_case: is_case.clone(),
+                contests: contests.clone(),
                 feature_of,
                 seed,
             })
@@ -88,9 +117,16 @@ pub async fn run(
         let (mut forests, mut setting) = (share(learner), search.best_setting());
         patients.scores =
             forests::star(pool, steps.star.clone(), &forests, setting, STAR_TREES).await?;
+        let aucs = contests
+            .iter()
+            .zip(&patients.scores)
+            .map(|(is_case, scores)| auc(scores, is_case, design));
+        let aucs = Vec::from_iter(aucs);
         found.tsauc = Some(Tsauc {
-            auc: auc(&patients.scores, is_case, design),
-            auc_interval: auc_interval(&patients.scores, is_case, design),
+            auc: mean(&aucs),
+            auc_interval: auc_interval(&patients.scores[0], is_case, design)
+                .filter(|_| groups == 2),
+            group_aucs: if groups > 2 { aucs } else { Vec::new() },
             test,
             best_setting: setting,
             star_trees: STAR_TREES,
@@ -121,7 +157,7 @@ pub async fn run(
     if settings.runs(Test::Univariate) {
         let job = PerFeature {
             design: design.clone(),
-            is_case: is_case.clone(),
+            codes: codes.clone(),
         };
         found.univariate =
             per_feature::test_each(pool, steps.per_feature, job, &study.features).await?;
@@ -132,8 +168,11 @@ pub async fn run(
     Ok((found, patients))
 }
 
-fn check(settings: &Settings, design: &Design) -> Result<(), Error> {
+fn check(settings: &Settings, design: &Design, groups: usize) -> Result<(), Error> {
     match settings.as_published {
+        published if groups > 2 && (published.is_some() || settings.size_study) => {
+            Err(Error::NotTwoGroups)
+        }
         _ if !PERMUTATIONS.contains(&settings.permutations) => {
             Err(Error::Permutations(settings.permutations))
         }
@@ -148,32 +187,75 @@ fn check(settings: &Settings, design: &Design) -> Result<(), Error> {
 /// The comparison as far as the permutations alone give it.
 fn outline(
     study: &Study,
-    is_case: &[bool],
+    codes: &[usize],
     settings: &Settings,
     significance: &Significance,
 ) -> Comparison {
     let labels = &study.labels;
-    let size = |case: bool| is_case.iter().filter(|&&label| label == case).count();
+    let group = |(name, members): (&String, Vec<usize>)| Group {
+        name: name.clone(),
+        n: members.len(),
+    };
+    let (subjects, has_distances) = (codes.len(), settings.runs(Test::Mmd));
     Comparison {
         group_column: labels.column.clone(),
-        groups: [0, 1].map(|group| Group {
-            name: labels.classes[group].clone(),
-            n: size(group == 0),
-        }),
+        groups: labels
+            .classes
+            .iter()
+            .zip(study.outcome.classes())
+            .map(group)
+            .collect(),
         design: study.design.kind(),
         is_modelled: study.design.adjustment().is_some(),
         primary: settings.primary,
-        smallest_possible_p: study.design.smallest_p_value(is_case),
+        smallest_possible_p: study.design.smallest_p_value(codes),
         tsauc: None,
         mmd: significance.of(Test::Mmd),
         max_t: significance.of(Test::Univariate),
         combined: significance.of(Test::Combined),
+        energy: significance.part(Statistic::Energy),
+        ridge: significance.part(Statistic::Ridge),
+        scatter: significance.part(Statistic::Scatter),
+        reach: significance.part(Statistic::Reach),
+        landmarks: Some(landmarks(subjects)).filter(|&count| has_distances && count < subjects),
+        spread: None,
+        pairwise: Vec::new(),
         as_published: None,
         univariate: Vec::new(),
         importance: Vec::new(),
         nested_models: Vec::new(),
         size_study: Vec::new(),
     }
+}
+
+fn spread(
+    found: &Comparison,
+    study: &Study,
+    centred: &Array2<f64>,
+    codes: &[usize],
+    seed: u32,
+) -> Option<Spread> {
+    let [by_features, by_reach] =
+        [found.scatter, found.reach].map(|own| own.is_some_and(|own| own.is_significant()));
+    let rows = if by_features {
+        scattered(centred, &study.design, codes)
+    } else {
+        Vec::new()
+    };
+    let widest = rows
+        .first()
+        .map(|&(_, group)| group)
+        .or_else(|| by_reach.then(|| farthest(centred, &study.design, codes, seed)))?;
+    let named = rows
+        .iter()
+        .filter(|&&(_, group)| group == widest)
+        .take(MOST_SPREAD);
+    Some(Spread {
+        widest: study.labels.classes[widest].clone(),
+        features: named
+            .map(|&(row, _)| study.coded[row].name.clone())
+            .collect(),
+    })
 }
 
 /// Fills in the importances and the nested models, and returns the selected features.
@@ -231,69 +313,4 @@ async fn select(
     };
     found.importance = ranked.iter().enumerate().map(row).collect();
     Ok(selected)
-}
-
-/// Each stage's stretch of the progress bar.
-struct Steps {
-    permutations: Step,
-    star: Step,
-    published: Step,
-    importance: Step,
-    nested: Step,
-    per_feature: Step,
-    size_study: Step,
-}
-
-impl Steps {
-    fn new(settings: &Settings) -> Self {
-        // Costs, in searches of one label set.
-        let only = |wanted: bool, cost: f64| if wanted { cost } else { 0.0 };
-        let published = match settings.as_published {
-            None => 0.0,
-            Some(PublishedSearch::Bayesian) => 50.0,
-            Some(PublishedSearch::Grid) => 150.0,
-        };
-        let stages = [
-            (
-                "Testing against shuffled groups",
-                settings.permutations as f64,
-            ),
-            ("Growing the final forest", 5.0),
-            ("Running the published procedure", published),
-            ("Ranking the features", only(settings.importance, 20.0)),
-            ("Selecting features", only(settings.importance, 80.0)),
-            ("Testing each feature alone", 5.0),
-            (
-                "Repeating the tests on fewer patients",
-                only(settings.size_study, 5000.0),
-            ),
-        ];
-        let total: f64 = stages.iter().map(|(_, cost)| cost).sum();
-        let mut spent = 0.0;
-        let [
-            permutations,
-            star,
-            published,
-            importance,
-            nested,
-            per_feature,
-            size_study,
-        ] = stages.map(|(label, cost)| {
-            spent += cost;
-            Step {
-                label: label.into(),
-                from: (spent - cost) / total,
-                to: spent / total,
-            }
-        });
-        Self {
-            permutations,
-            star,
-            published,
-            importance,
-            nested,
-            per_feature,
-            size_study,
-        }
-    }
 }

@@ -6,7 +6,8 @@ use super::FeatureRow;
 use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
 use crate::stats::corrections::{benjamini_hochberg, bonferroni, holm};
 use crate::stats::design::Design;
-use crate::stats::univariate::{FeatureTest, Scale, test_feature};
+use crate::stats::outcome::Outcome;
+use crate::stats::univariate::{FeatureTest, test_groups};
 use crate::study::Feature;
 
 /// Observed values in one task.
@@ -15,20 +16,21 @@ const TASK_VALUES: usize = 100_000;
 #[derive(Serialize, Deserialize)]
 pub struct PerFeature {
     pub design: Design,
-    pub is_case: Vec<bool>,
+    pub codes: Vec<usize>,
 }
 
 impl Job for PerFeature {
     const NAME: &'static str = "tests of single features";
-    /// Each feature's observed values, and what they are.
-    type Task = Vec<(Vec<f64>, Scale)>;
+    type Task = Vec<Feature>;
     type Output = Vec<FeatureTest>;
 
     fn run(&self, features: Self::Task) -> Self::Output {
-        features
-            .iter()
-            .map(|(observed, scale)| test_feature(observed, *scale, &self.is_case, &self.design))
-            .collect()
+        let outcome = Outcome::Classes(self.codes.clone());
+        let test = |feature: &Feature| {
+            let (values, design) = feature.alone(&self.design, &outcome);
+            test_groups(&values, feature.scale, &self.codes, &design)
+        };
+        features.iter().map(test).collect()
     }
 }
 
@@ -38,15 +40,9 @@ pub async fn test_each(
     job: PerFeature,
     features: &[Feature],
 ) -> Result<Vec<FeatureRow>, Stopped> {
-    let task = |features: &[Feature]| {
-        features
-            .iter()
-            .map(|f| (f.observed.clone(), f.scale))
-            .collect()
-    };
     let tasks = features
-        .chunks(TASK_VALUES.div_ceil(job.is_case.len()))
-        .map(task)
+        .chunks(TASK_VALUES.div_ceil(job.codes.len()))
+        .map(<[Feature]>::to_vec)
         .collect();
     let tests: Vec<_> = pool
         .run(step, &Shared::new(job), tasks)

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{PublishedSearch, Test};
+use crate::stats::calibration::LEVEL;
 use crate::stats::design::DesignKind;
 use crate::stats::univariate::FeatureTest;
-use crate::tsauc::calibration::LEVEL;
 use crate::tsauc::selection::NestedModel;
 use crate::tsauc::{Setting, Surface};
 
@@ -13,8 +13,8 @@ use crate::tsauc::{Setting, Surface};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub group_column: String,
-    /// The cases, then the controls.
-    pub groups: [Group; 2],
+    /// The cases, then the controls. Of several, the last is the reference.
+    pub groups: Vec<Group>,
     pub design: DesignKind,
     /// Whether a model of the confounders made the strata.
     #[serde(default)]
@@ -26,6 +26,18 @@ pub struct Comparison {
     pub mmd: Option<Calibrated>,
     pub max_t: Option<Calibrated>,
     pub combined: Option<Calibrated>,
+    /// The parts of the combined test that are no tests of their own.
+    pub energy: Option<Calibrated>,
+    pub ridge: Option<Calibrated>,
+    pub scatter: Option<Calibrated>,
+    pub reach: Option<Calibrated>,
+    /// The patients from whom distances were measured, if not from all.
+    pub landmarks: Option<usize>,
+    /// Set if the scatter or the reach is significant.
+    pub spread: Option<Spread>,
+    /// Empty for two groups.
+    #[serde(default)]
+    pub pairwise: Vec<Pair>,
     pub as_published: Option<Published>,
     /// In the table's order.
     pub univariate: Vec<FeatureRow>,
@@ -39,6 +51,23 @@ pub struct Comparison {
 pub struct Group {
     pub name: String,
     pub n: usize,
+}
+
+/// Two of several groups, by the primary test. The p-values are `None` if the confounders leave too
+/// little to compare.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pair {
+    pub groups: [String; 2],
+    pub p_value: Option<f64>,
+    pub holm: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spread {
+    /// The group whose patients lie farthest from the centre.
+    pub widest: String,
+    /// Those whose own spread differs most, if the scatter is significant.
+    pub features: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,9 +87,12 @@ impl Calibrated {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tsauc {
     /// Of a fresh forest at the best setting. The test's statistic, the best AUC of the search, is
-    /// optimistic.
+    /// optimistic. With several groups it is the mean of the `group_aucs`.
     pub auc: f64,
-    /// 95%; `None` for pairs.
+    /// Each of several groups against the rest.
+    #[serde(default)]
+    pub group_aucs: Vec<f64>,
+    /// 95%; `None` for pairs, or for several groups.
     pub auc_interval: Option<[f64; 2]>,
     #[serde(flatten)]
     pub test: Calibrated,
@@ -154,9 +186,10 @@ pub struct SizeStep {
 #[derive(Clone, Debug)]
 pub struct Patients {
     pub names: Vec<String>,
-    pub is_case: Vec<bool>,
-    /// The star forest's out-of-bag scores; empty without ts-AUC.
-    pub scores: Vec<f64>,
+    /// Each subject's group.
+    pub codes: Vec<usize>,
+    /// The star forests' out-of-bag scores, for each of the [`crate::tsauc::contests`]; none without ts-AUC.
+    pub scores: Vec<Vec<f64>>,
     /// The name and the observed values of the leading selected measurements.
     pub selected: Vec<(String, Vec<f64>)>,
 }
@@ -184,7 +217,13 @@ impl Comparison {
                 && aucs.len() == grid.features_per_split.len()
                 && aucs.iter().all(|row| row.len() == grid.node_sizes.len())
         };
-        self.test(self.primary).is_some()
+        let groups = self.groups.len();
+        let has_groups = |row: &FeatureRow| {
+            row.details.groups.len() == groups && row.details.against_last().len() + 1 == groups
+        };
+        groups >= 2
+            && self.univariate.iter().all(has_groups)
+            && self.test(self.primary).is_some()
             && self.tsauc.iter().all(|tsauc| fits(&tsauc.search))
             && self
                 .as_published

@@ -25,7 +25,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             tests: Test::SINGLE.into(),
-            primary: Test::Tsauc,
+            primary: Test::Combined,
             permutations: 999,
             importance: true,
             as_published: None,
@@ -51,13 +51,13 @@ pub enum Test {
     Mmd,
     /// Each feature alone, and the best of them (max-T)
     Univariate,
-    /// The other three in one p-value
+    /// The forests, max-T and four more statistics in one p-value
     Combined,
 }
 
 impl Test {
     pub const SINGLE: [Self; 3] = [Self::Tsauc, Self::Mmd, Self::Univariate];
-    pub const ALL: [Self; 4] = [Self::Tsauc, Self::Mmd, Self::Univariate, Self::Combined];
+    pub const ALL: [Self; 4] = [Self::Combined, Self::Tsauc, Self::Mmd, Self::Univariate];
 
     pub fn name(self) -> &'static str {
         match self {

@@ -1,50 +1,55 @@
 //! The permutation tests, on shared label sets, with early stopping.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::{Calibrated, Settings, Test};
-use crate::analysis::pool::{Job, Pool, Shared, Step, Stopped};
+use crate::analysis::pool::{Early, Job, Pool, Shared, Step, Stopped};
+use crate::stats::calibration::{HOPELESS, SETTLED, checkpoints, combine, p_value};
 use crate::stats::design::Design;
-use crate::tsauc::calibration::{HOPELESS, checkpoints, combine, p_value};
-use crate::tsauc::max_t::MaxT;
-use crate::tsauc::mmd::{self, Kernel, Sums};
-use crate::tsauc::{Grid, Learner, Surface};
+use crate::stats::multivariate::{Panel, Statistic};
+use crate::stats::outcome::{class_count, members_of};
+use crate::tsauc::{Grid, Learner, Surface, contests};
+
+/// In the combined test.
+pub const TSAUC_WEIGHT: f64 = 2.0;
+pub const WEIGHTS: [(Statistic, f64); 5] = [
+    (Statistic::Energy, 2.0),
+    (Statistic::MaxT, 1.5),
+    (Statistic::Ridge, 1.0),
+    (Statistic::Scatter, 0.5),
+    (Statistic::Reach, 0.25),
+];
 
 /// Trees times subjects in one task: a hundredth or two of a second.
 const TASK_WORK: usize = 400_000;
+/// The most label sets in one task of the panel, and the most values in their contrasts.
+const PANEL_SETS: usize = 50;
+const PANEL_VALUES: usize = 2_000_000;
 
-/// The most labels that one task of the kernel test holds at once.
-const MOST_LABELS: usize = 4_000_000;
-
-/// The three statistics of one table, for any of its label sets.
+/// The statistics of one table, for any of its label sets.
 #[derive(Serialize, Deserialize)]
 pub struct Statistics {
     design: Design,
-    is_case: Vec<bool>,
+    codes: Vec<usize>,
     seed: u32,
     forests: Option<(Learner, Grid)>,
-    kernel: Option<Kernel>,
-    max_t: Option<MaxT>,
+    panel: Panel,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Task {
     Search(Range<usize>),
-    Kernel {
-        sets: Range<usize>,
-        stretch: Range<usize>,
-    },
-    MaxT(Range<usize>),
+    Panel(Range<usize>),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Output {
     Search(Vec<Surface>),
-    Kernel { first_set: usize, sums: Vec<Sums> },
-    MaxT(Vec<f64>),
+    Panel(Vec<(Statistic, Vec<f64>)>),
 }
 
 impl Job for Statistics {
@@ -53,7 +58,7 @@ impl Job for Statistics {
     type Output = Output;
 
     fn run(&self, task: Task) -> Output {
-        let labels = |set| self.design.label_set(&self.is_case, self.seed, set);
+        let labels = |set| self.design.label_set(&self.codes, self.seed, set);
         match task {
             Task::Search(sets) => {
                 let (learner, grid) = self
@@ -61,59 +66,67 @@ impl Job for Statistics {
                     .as_ref()
                     .expect("a task only for a test that is run");
                 Output::Search(
-                    sets.map(|set| grid.search(learner, &labels(set), self.seed))
+                    sets.map(|set| grid.search(learner, &contests(&labels(set)), self.seed))
                         .collect(),
                 )
             }
-            Task::Kernel { sets, stretch } => {
-                let kernel = self
-                    .kernel
-                    .as_ref()
-                    .expect("a task only for a test that is run");
-                Output::Kernel {
-                    first_set: sets.start,
-                    sums: kernel.sums(stretch, &sets.map(labels).collect::<Vec<_>>()),
-                }
-            }
-            Task::MaxT(sets) => {
-                let max_t = self
-                    .max_t
-                    .as_ref()
-                    .expect("a task only for a test that is run");
-                Output::MaxT(sets.map(|set| max_t.statistic(&labels(set))).collect())
-            }
+            Task::Panel(sets) => Output::Panel(
+                self.panel
+                    .values(&self.design, &Vec::from_iter(sets.map(labels))),
+            ),
         }
     }
 }
 
 impl Statistics {
-    /// `centred` has been through [`Design::centred`].
+    /// `centred` has been through [`Design::centred`], and `codes` are each subject's group.
     // Inlined, its loops would have the browser optimise the whole comparison's long function.
     #[inline(never)]
     pub fn new(
         centred: &Array2<f64>,
         design: &Design,
-        is_case: &[bool],
+        codes: &[usize],
         settings: &Settings,
         seed: u32,
     ) -> Self {
         let forests = || {
             let learner = Learner::new(centred, design);
-            let grid = Grid::new(&learner, is_case);
+            let grid = Grid::new(&learner, &members_of(0, codes));
             (learner, grid)
         };
+        let is_run = |statistic: &Statistic| {
+            settings.runs(match statistic {
+                Statistic::Mmd => Test::Mmd,
+                Statistic::MaxT => Test::Univariate,
+                _ => Test::Combined,
+            })
+        };
+        let wanted = WEIGHTS
+            .map(|(statistic, _)| statistic)
+            .into_iter()
+            .chain([Statistic::Mmd]);
         Self {
             design: design.clone(),
-            is_case: is_case.to_vec(),
+            codes: codes.to_vec(),
             seed,
             forests: settings.runs(Test::Tsauc).then(forests),
-            kernel: settings
-                .runs(Test::Mmd)
-                .then(|| Kernel::standardised(centred, seed)),
-            max_t: settings
-                .runs(Test::Univariate)
-                .then(|| MaxT::new(centred, design, is_case)),
+            panel: Panel::new(
+                &Vec::from_iter(wanted.filter(is_run)),
+                centred,
+                design,
+                codes,
+                seed,
+            ),
         }
+        .shared_by(class_count(codes))
+    }
+
+    /// [`Grid::shared_by`].
+    pub fn shared_by(mut self, groups: usize) -> Self {
+        self.forests = self
+            .forests
+            .map(|(learner, grid)| (learner, grid.shared_by(groups)));
+        self
     }
 
     pub fn into_learner(self) -> Option<Learner> {
@@ -121,28 +134,20 @@ impl Statistics {
     }
 
     fn tasks(&self, sets: Range<usize>, wanted: impl Fn(Test) -> bool) -> Vec<Task> {
-        let subjects = self.is_case.len();
+        let (subjects, classes) = (self.codes.len(), class_count(&self.codes));
         let blocks = |size: usize| {
             sets.clone()
                 .step_by(size.max(1))
                 .map(move |start| start..(start + size.max(1)).min(sets.end))
         };
         let mut tasks = Vec::new();
-        if let Some(kernel) = self.kernel.as_ref().filter(|_| wanted(Test::Mmd)) {
-            let stretches = kernel.stretches((subjects / 200).clamp(2, 64));
-            for sets in blocks(MOST_LABELS / subjects) {
-                tasks.extend(stretches.iter().map(|stretch| Task::Kernel {
-                    sets: sets.clone(),
-                    stretch: stretch.clone(),
-                }));
-            }
-        }
-        if self.max_t.is_some() && wanted(Test::Univariate) {
-            tasks.extend(blocks(100).map(Task::MaxT));
+        if wanted(Test::Mmd) || wanted(Test::Univariate) {
+            tasks
+                .extend(blocks(PANEL_SETS.min(PANEL_VALUES / subjects / classes)).map(Task::Panel));
         }
         // The finest tasks come last, so that the workers finish together.
         if let Some((learner, grid)) = self.forests.as_ref().filter(|_| wanted(Test::Tsauc)) {
-            let trees = grid.trees * grid.features_per_split.len();
+            let trees = grid.trees * grid.features_per_split.len() * contests(&self.codes).len();
             tasks.extend(
                 blocks(TASK_WORK / trees / subjects.max(learner.features() / 4)).map(Task::Search),
             );
@@ -151,14 +156,13 @@ impl Statistics {
     }
 }
 
-/// Each test's statistic on the label sets so far, the observed labels first.
+/// Each statistic on the label sets so far, the observed labels first.
 #[derive(Default)]
 pub struct Draws {
     /// The search on the observed labels.
     pub surface: Option<Surface>,
     pub tsauc: Vec<f64>,
-    pub mmd: Vec<f64>,
-    pub max_t: Vec<f64>,
+    pub panel: BTreeMap<Statistic, Vec<f64>>,
 }
 
 impl Draws {
@@ -171,8 +175,7 @@ impl Draws {
         sets: Range<usize>,
         wanted: impl Fn(Test) -> bool,
     ) -> Result<(), Stopped> {
-        let tasks = statistics.job.tasks(sets.clone(), wanted);
-        let mut kernel_sums = vec![Vec::new(); sets.len()];
+        let tasks = statistics.job.tasks(sets, wanted);
         for output in pool.run(step, statistics, tasks).await? {
             match output {
                 Output::Search(surfaces) => {
@@ -180,18 +183,13 @@ impl Draws {
                         .extend(surfaces.iter().map(|surface| surface.best().1));
                     self.surface = self.surface.take().or(surfaces.into_iter().next());
                 }
-                Output::Kernel { first_set, sums } => {
-                    kernel_sums[first_set - sets.start..]
-                        .iter_mut()
-                        .zip(sums)
-                        .for_each(|(all, sums)| all.push(sums));
+                Output::Panel(found) => {
+                    for (statistic, values) in found {
+                        self.panel.entry(statistic).or_default().extend(values);
+                    }
                 }
-                Output::MaxT(statistics) => self.max_t.extend(statistics),
             }
         }
-        let summed = kernel_sums.into_iter().filter(|sums| !sums.is_empty());
-        self.mmd
-            .extend(summed.map(|sums| mmd::statistic(sums.into_iter(), &statistics.job.is_case)));
         Ok(())
     }
 
@@ -199,15 +197,21 @@ impl Draws {
     pub fn of(&self, test: Test) -> Vec<f64> {
         match test {
             Test::Tsauc => self.tsauc.clone(),
-            Test::Mmd => self.mmd.clone(),
-            Test::Univariate => self.max_t.clone(),
-            Test::Combined => combine(&[&self.tsauc, &self.mmd, &self.max_t]),
+            Test::Mmd => self.panel[&Statistic::Mmd].clone(),
+            Test::Univariate => self.panel[&Statistic::MaxT].clone(),
+            Test::Combined => {
+                let others =
+                    WEIGHTS.map(|(statistic, weight)| (weight, &self.panel[&statistic][..]));
+                combine(&[&[(TSAUC_WEIGHT, &self.tsauc[..])], &others[..]].concat())
+            }
         }
     }
 }
 
 pub struct Significance {
     pub draws: Draws,
+    /// As many as were asked for, unless the user finished early.
+    pub permutations: usize,
     tests: Vec<(Test, Calibrated)>,
 }
 
@@ -218,14 +222,30 @@ impl Significance {
             .find(|(test, _)| *test == wanted)
             .map(|&(_, result)| result)
     }
+
+    /// One part of the combined test, on its permutations.
+    pub fn part(&self, statistic: Statistic) -> Option<Calibrated> {
+        let permutations = self.of(Test::Combined)?.permutations;
+        Some(calibrated(&self.draws.panel[&statistic][..=permutations]))
+    }
 }
 
-/// A test's result does not depend on which others are run beside it.
+fn calibrated(statistics: &[f64]) -> Calibrated {
+    Calibrated {
+        p_value: p_value(statistics),
+        permutations: statistics.len() - 1,
+        statistic: statistics[0],
+    }
+}
+
+/// A test's result does not depend on which others are run beside it. `announce` hears of the primary
+/// test once it is settled.
 pub async fn calibrate(
     pool: &impl Pool,
     step: &Step,
     statistics: &Shared<Statistics>,
     settings: &Settings,
+    announce: impl Fn(Early),
 ) -> Result<Significance, Stopped> {
     let mut running: Vec<_> = Test::ALL
         .into_iter()
@@ -233,31 +253,45 @@ pub async fn calibrate(
         .collect();
     let mut found = Significance {
         draws: Draws::default(),
+        permutations: settings.permutations,
         tests: Vec::new(),
     };
-    let mut next_set = 0;
-    for permutations in checkpoints(settings.permutations) {
+    let (mut next_set, mut is_settled) = (0, false);
+    for checkpoint in checkpoints(settings.permutations) {
         let share = |sets: usize| sets as f64 / (settings.permutations + 1) as f64;
-        let step = step.part(share(next_set), share(permutations + 1));
+        let step = step.part(share(next_set), share(checkpoint + 1));
         let wanted = |test| running.contains(&test) || running.contains(&Test::Combined);
-        found
+        match found
             .draws
-            .extend(pool, step, statistics, next_set..permutations + 1, wanted)
-            .await?;
-        next_set = permutations + 1;
+            .extend(pool, step, statistics, next_set..checkpoint + 1, wanted)
+            .await
+        {
+            Ok(()) => next_set = checkpoint + 1,
+            Err(Stopped::Finishing) => found.permutations = next_set - 1,
+            Err(failure) => return Err(failure),
+        }
         running.retain(|&test| {
-            let statistics = found.draws.of(test);
-            let result = Calibrated {
-                p_value: p_value(&statistics),
-                permutations,
-                statistic: statistics[0],
-            };
-            let goes_on = result.p_value <= HOPELESS && permutations < settings.permutations;
+            let result = calibrated(&found.draws.of(test));
+            let goes_on = result.p_value <= HOPELESS && next_set <= found.permutations;
             if !goes_on {
                 found.tests.push((test, result));
             }
             goes_on
         });
+        let ended = found.of(settings.primary);
+        let Calibrated {
+            p_value,
+            permutations,
+            ..
+        } = ended.unwrap_or_else(|| calibrated(&found.draws.of(settings.primary)));
+        is_settled |= ended.is_some() || p_value <= SETTLED;
+        if is_settled {
+            announce(Early::Verdict {
+                p_value,
+                permutations,
+                can_finish: ended.is_none(),
+            });
+        }
         if running.is_empty() {
             break;
         }

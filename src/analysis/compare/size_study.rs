@@ -10,9 +10,9 @@ use super::{FeatureRow, Settings, SizeStep, Test};
 use crate::analysis::pool::{Job, Pool, Serial, Shared, Step, Stopped};
 use crate::stats::design::{Design, DesignKind};
 use crate::stats::random::{shuffle, stream};
-use crate::stats::univariate::Scale;
+
+use crate::stats::calibration::LEVEL;
 use crate::study::{Feature, Study};
-use crate::tsauc::calibration::LEVEL;
 
 const PERCENTS_KEPT: [usize; 7] = [95, 85, 75, 65, 55, 45, 35];
 const DRAWS: usize = 12;
@@ -21,7 +21,7 @@ pub const PERMUTATIONS: usize = 99;
 #[derive(Serialize, Deserialize)]
 pub struct SizeStudy {
     matrix: Array2<f64>,
-    features: Vec<(Vec<f64>, Scale)>,
+    features: Vec<Feature>,
     design: Design,
     is_case: Vec<bool>,
     seed: u32,
@@ -46,29 +46,25 @@ impl SizeStudy {
 
     async fn significant(&self, kept: &[usize], seed: u32) -> Result<[bool; 4], Stopped> {
         let design = self.design.subset(kept);
-        let is_case: Vec<_> = kept.iter().map(|&subject| self.is_case[subject]).collect();
+        let codes = Vec::from_iter(
+            kept.iter()
+                .map(|&subject| usize::from(!self.is_case[subject])),
+        );
         let centred = design.centred(&self.matrix.select(Axis(1), kept));
         let settings = Settings {
             tests: vec![Test::Tsauc, Test::Mmd],
+            primary: Test::Tsauc,
             permutations: PERMUTATIONS,
             ..Settings::default()
         };
-        let statistics = Shared::new(Statistics::new(
-            &centred, &design, &is_case, &settings, seed,
-        ));
-        let found = calibrate(&Serial, &Step::whole(""), &statistics, &settings).await?;
+        let statistics = Shared::new(Statistics::new(&centred, &design, &codes, &settings, seed));
+        let found = calibrate(&Serial, &Step::whole(""), &statistics, &settings, drop).await?;
 
-        let subset = |(observed, scale): &(Vec<f64>, Scale)| Feature {
-            name: String::new(),
-            observed: kept.iter().map(|&subject| observed[subject]).collect(),
-            levels: Vec::new(),
-            scale: *scale,
-        };
-        let features: Vec<_> = self.features.iter().map(subset).collect();
+        let features = Vec::from_iter(self.features.iter().map(|own| own.subset(kept)));
         let rows = test_each(
             &Serial,
             Step::whole(""),
-            PerFeature { design, is_case },
+            PerFeature { design, codes },
             &features,
         )
         .await?;
@@ -111,11 +107,7 @@ pub async fn run(
 ) -> Result<Vec<SizeStep>, Stopped> {
     let study = Shared::new(SizeStudy {
         matrix: study.matrix.clone(),
-        features: study
-            .features
-            .iter()
-            .map(|feature| (feature.observed.clone(), feature.scale))
-            .collect(),
+        features: study.features.clone(),
         design: study.design.clone(),
         is_case: is_case.to_vec(),
         seed,

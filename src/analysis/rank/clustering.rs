@@ -13,7 +13,7 @@ use crate::armada::clustering::subspaces::{Subspace, generous_count, join_alike,
 use crate::armada::clustering::{
     Candidate, Hierarchy, Merge, Partition, Sketches, cluster_count, cut,
 };
-use crate::armada::matrix::pick;
+use crate::stats::matrix::pick;
 
 const MOST_ROUNDS: usize = 20;
 /// Clusters are tried for joining when they settle, or else after so many rounds.

@@ -3,12 +3,14 @@
 use ndarray::{Array2, Axis};
 
 use super::input::Input;
-use super::{Correlations, Covariate, Patients, Screening};
-use crate::armada::matrix::{pick, residuals, row, slices_mut, stack};
+use super::{Correlations, Covariate, Patients, Screening, Survival, Unit};
 use crate::stats::linalg::{cholesky_solve, normalise, row_products};
+use crate::stats::matrix::{pick, residuals, row, slices_mut, stack};
 use crate::stats::outcome::Outcome;
-use crate::stats::summary::mean;
-use crate::study::Study;
+use crate::stats::summary::{mean, sd};
+use crate::stats::survival::{kaplan_meier, median_time};
+use crate::study::{Feature, Study};
+use crate::table::present;
 
 const CORRELATION_BINS: usize = 40;
 /// The correlations are those among at most so many evenly spaced members of each cluster.
@@ -16,12 +18,15 @@ const MOST_CORRELATED: usize = 200;
 /// The paper's heat map shows the covariates with at least this score.
 const HEAT_MAP_SCORE: usize = 5;
 const MOST_HEAT_MAP_ROWS: usize = 50;
+const MOST_CURVES: usize = 4;
 
 pub(super) struct Effect {
     pub adjusted: f64,
     pub unadjusted: f64,
     /// The classes with the highest and the lowest adjusted mean.
     pub extremes: Option<[usize; 2]>,
+    /// The class whose mean counts plus, and the one whose mean counts minus.
+    pub compared: [usize; 2],
 }
 
 /// From each covariate's regression on the outcome, within strata.
@@ -51,6 +56,7 @@ pub(super) fn effects(input: &Input, adjusted: &Array2<f64>) -> Vec<Effect> {
                 adjusted: after[0],
                 unadjusted: before[0],
                 extremes: None,
+                compared: [0, 1],
             };
         }
         let by_mean = |a: &usize, b: &usize| after[*a].total_cmp(&after[*b]);
@@ -62,6 +68,7 @@ pub(super) fn effects(input: &Input, adjusted: &Array2<f64>) -> Vec<Effect> {
             adjusted: (after[plus] - after[minus]) / sd,
             unadjusted: (before[plus] - before[minus]) / sd,
             extremes: Some(extremes),
+            compared: [plus, minus],
         }
     };
     (0..adjusted.nrows()).map(effect).collect()
@@ -112,6 +119,9 @@ pub(super) fn patients(study: &Study, covariates: &[Covariate], order: &[usize])
         .filter(|(c, _)| c.score >= HEAT_MAP_SCORE)
         .count();
     let shown = selected().take(if high > 1 { high } else { usize::MAX });
+    let leading = selected()
+        .take(MOST_CURVES)
+        .map(|(_, &j)| study.observed(j));
     let (names, rows): (Vec<_>, Vec<_>) = shown
         .take(MOST_HEAT_MAP_ROWS)
         .map(|(covariate, &j)| (covariate.name.clone(), j))
@@ -120,6 +130,28 @@ pub(super) fn patients(study: &Study, covariates: &[Covariate], order: &[usize])
         outcome: study.outcome.clone(),
         labels: study.labels.clone(),
         covariates: names,
+        leading: leading.collect(),
         values: study.matrix.select(Axis(0), &rows),
     }
+}
+
+pub(super) fn unit(covariate: Feature) -> Unit {
+    match <[String; 2]>::try_from(covariate.levels) {
+        Ok(levels) => Unit::Levels(levels),
+        Err(levels) if levels.is_empty() => {
+            Unit::Measured(sd(&Vec::from_iter(present(&covariate.observed))).min(f64::MAX))
+        }
+        Err(_) => Unit::Step,
+    }
+}
+
+pub(super) fn survival(study: &Study) -> Option<Survival> {
+    let Outcome::Survival(fates) = &study.outcome else {
+        return None;
+    };
+    Some(Survival {
+        event: study.labels.event.clone()?,
+        events: fates.iter().filter(|fate| fate.is_event).count(),
+        median: median_time(&kaplan_meier(fates)),
+    })
 }

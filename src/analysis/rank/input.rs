@@ -7,10 +7,11 @@ use ndarray::Array2;
 use super::Settings;
 use crate::analysis::pool::Stopped;
 use crate::armada::hypothesis::Hypothesis;
-use crate::armada::matrix::slices_mut;
 use crate::stats::design::{Design, DesignKind};
+use crate::stats::matrix::slices_mut;
 use crate::stats::outcome::Outcome;
 use crate::stats::ranks::NormalScores;
+use crate::stats::survival::martingale_residuals;
 
 /// Clustering takes time in proportion to the square of this.
 const MOST_COVARIATES: usize = 100_000;
@@ -67,6 +68,8 @@ pub enum Error {
          pairs. Use the default procedure."
     )]
     PublishedDesign,
+    #[error("The published procedure has no form for censored times. Use the default procedure.")]
+    PublishedSurvival,
 }
 
 pub(super) struct Input<'a> {
@@ -89,13 +92,22 @@ impl<'a> Input<'a> {
         let (covariates, subjects) = matrix.dim();
         check(covariates, subjects, &design, settings)?;
         let scores = (!settings.as_published).then(|| NormalScores::new(subjects));
+        let is_censored = matches!(outcome, Outcome::Survival(_));
         if let Outcome::Number(values) = &mut outcome {
             if let Some(scores) = &scores {
                 *values = scores.of(values);
             }
-            Hypothesis::standardise(&design, values);
+            design.standardise(values);
+        } else if let Outcome::Survival(fates) = &outcome {
+            if settings.as_published {
+                return Err(Error::PublishedSurvival);
+            }
+            let mut residuals = martingale_residuals(fates, &design);
+            design.standardise(&mut residuals);
+            outcome = Outcome::Number(residuals);
         }
-        let hypothesis = Hypothesis::new(outcome, design);
+        let mut hypothesis = Hypothesis::new(outcome, design);
+        hypothesis.is_censored = is_censored;
         if hypothesis.outcome_df() == 0 {
             return Err(Error::ConstantOutcome);
         }
@@ -110,7 +122,7 @@ impl<'a> Input<'a> {
                 let scored = scores.of(values);
                 values.copy_from_slice(&scored);
             }
-            if !Hypothesis::standardise(&hypothesis.design, values) {
+            if !hypothesis.design.standardise(values) {
                 return Err(Error::ConstantCovariate(name(covariate)));
             }
         }

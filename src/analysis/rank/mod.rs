@@ -2,6 +2,7 @@
 
 mod clustering;
 mod describe;
+mod estimates;
 mod input;
 mod progress;
 mod result;
@@ -17,11 +18,12 @@ pub use screening::Screening;
 pub use settings::Settings;
 pub use voting::MOST_DRAWS;
 
-use super::pool::{JobVisitor, Pool};
+use super::pool::{Early, JobVisitor, Pool};
 use crate::armada::LEVEL;
 use crate::stats::corrections::benjamini_hochberg;
 use crate::stats::design::Design;
 use crate::stats::outcome::Outcome;
+use crate::stats::ranks::order;
 use crate::study::Study;
 use input::Input;
 use progress::Steps;
@@ -33,6 +35,7 @@ pub fn visit_jobs(visitor: &mut impl JobVisitor) {
     visitor.visit::<clustering::Subspaces>();
     visitor.visit::<screening::Decorrelation>();
     visitor.visit::<screening::Permutations>();
+    visitor.visit::<estimates::Estimates>();
     visitor.visit::<voting::Lasso>();
     visitor.visit::<voting::Vsurf>();
 }
@@ -71,16 +74,26 @@ pub async fn run(
     let (outcome, design) = (study.outcome.clone(), study.design.clone());
     let input = Input::new(&study.matrix, name, outcome, design, settings, seed)?;
     let steps = Steps::new(&input);
+    pool.expect(steps.seconds).await;
     let screening = screening::run(pool, &input, &steps).await?;
+    let q_values = screening.q_values();
+    let strongest = order(&screening.p_values).into_iter();
+    pool.announce(Early::Selection {
+        selected: strongest
+            .filter(|&j| q_values[j] <= LEVEL)
+            .map(name)
+            .collect(),
+        features: q_values.len(),
+    });
     let votes = voting::run(pool, &input, &screening, &steps).await?;
 
-    let q_values = screening.q_values();
     let unadjusted_q_values = benjamini_hochberg(&screening.unadjusted_p_values);
     let mut cluster_of = vec![0; votes.len()];
     for (k, members) in screening.partition.iter().enumerate() {
         members.iter().for_each(|&j| cluster_of[j] = k + 1);
     }
     let effects = describe::effects(&input, &screening.adjusted);
+    let estimates = estimates::run(pool, steps.estimates.clone(), study, &effects).await?;
     let score = |j: usize| votes[j].all().into_iter().filter(|&vote| vote).count();
     let mut order: Vec<usize> = (0..votes.len()).collect();
     order.sort_by(|&a, &b| {
@@ -101,6 +114,8 @@ pub async fn run(
             unadjusted_effect: effects[j].unadjusted,
             highest_in: class(0),
             lowest_in: class(1),
+            estimate: estimates[j],
+            unit: Some(describe::unit(study.observed(j))),
             cluster: cluster_of[j],
             votes: votes[j],
         }
@@ -114,6 +129,7 @@ pub async fn run(
     let ranking = Ranking {
         outcome: study.labels.column.clone(),
         classes,
+        survival: describe::survival(study),
         subjects: study.matrix.ncols(),
         design: study.design.kind(),
         is_modelled: study.design.adjustment().is_some(),

@@ -17,6 +17,9 @@ pub(super) struct Steps {
     pub lasso: Step,
     pub threshold: Step,
     pub interpretation: Step,
+    pub estimates: Step,
+    /// Of them all, on one core.
+    pub seconds: f64,
 }
 
 impl Steps {
@@ -57,23 +60,31 @@ impl Steps {
                 "Narrowing down the forests",
                 forests * (0.1 + 0.4 * published),
             ),
+            ("Estimating the effects", p * n * 200.0),
         ];
-        let total: f64 = times.iter().map(|(_, time)| time).sum();
-        let mut done = 0.0;
-        let mut steps = times.into_iter().map(|(label, time)| {
-            done += time;
-            Step::whole(label).part((done - time) / total, done / total)
-        });
-        let mut next = || steps.next().expect("a time for each stage");
+        let [
+            neighbours,
+            merges,
+            refinement,
+            decorrelation,
+            permutations,
+            lasso,
+            threshold,
+            interpretation,
+            estimates,
+        ] = Step::in_turn(times);
+        let seconds = times.iter().map(|(_, time)| 2e-9 * time).sum();
         Self {
-            neighbours: next(),
-            merges: next(),
-            refinement: next(),
-            decorrelation: next(),
-            permutations: next(),
-            lasso: next(),
-            threshold: next(),
-            interpretation: next(),
+            neighbours,
+            merges,
+            refinement,
+            decorrelation,
+            permutations,
+            lasso,
+            threshold,
+            interpretation,
+            estimates,
+            seconds,
         }
     }
 }

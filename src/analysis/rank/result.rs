@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::Settings;
 use crate::stats::design::DesignKind;
 use crate::stats::outcome::Outcome;
-use crate::study::OutcomeLabels;
+use crate::stats::univariate::Contrast;
+use crate::study::{Feature, Filter, OutcomeLabels};
 
 /// Holds no patient's value or identifier.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +16,8 @@ pub struct Ranking {
     pub outcome: String,
     /// Empty for a continuous outcome. Of two classes, the first is the cases'.
     pub classes: Vec<Class>,
+    /// Set if the outcome is a censored time.
+    pub survival: Option<Survival>,
     pub subjects: usize,
     pub design: DesignKind,
     /// Whether a model of the confounders made the strata.
@@ -27,6 +30,26 @@ pub struct Ranking {
     /// The heights of the hierarchy's last merges, from the very last backwards.
     pub merge_heights: Vec<f64>,
     pub correlations: Correlations,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Survival {
+    pub event: Filter,
+    pub events: usize,
+    /// Kaplan and Meier's; `None` if the curve stays above a half.
+    pub median: Option<f64>,
+}
+
+/// What one unit of a covariate is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    /// The measurement's own, with its standard deviation.
+    Measured(f64),
+    /// One step up a scale.
+    Step,
+    /// From the first of two levels to the second.
+    Levels([String; 2]),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,13 +73,17 @@ pub struct Covariate {
     pub unadjusted_q_value: f64,
     /// Adjusted, in standard deviations of the covariate: the first class minus the second, the
     /// highest of several classes minus the lowest, or the slope per standard deviation of a
-    /// continuous outcome.
+    /// continuous outcome or of the martingale residuals.
     pub effect: f64,
     /// The same contrast without the adjustment.
     pub unadjusted_effect: f64,
     /// The class with the highest adjusted mean; `None` for a continuous outcome.
     pub highest_in: Option<String>,
     pub lowest_in: Option<String>,
+    /// On the observed values, for each `unit`, and without regard to the factors.
+    #[serde(default)]
+    pub estimate: Contrast,
+    pub unit: Option<Unit>,
     /// Its place in [`Ranking::clusters`], counted from 1.
     pub cluster: usize,
     pub votes: Votes,
@@ -106,7 +133,7 @@ pub struct Correlations {
     pub after: Vec<f64>,
 }
 
-/// What only the heat map needs. It stays out of saved files.
+/// What only the heat map and the survival curves need. It stays out of saved files.
 #[derive(Clone, Debug)]
 pub struct Patients {
     pub outcome: Outcome,
@@ -115,9 +142,18 @@ pub struct Patients {
     pub covariates: Vec<String>,
     /// Their original values, by subject.
     pub values: Array2<f64>,
+    /// The first few of those selected, as observed.
+    pub leading: Vec<Feature>,
 }
 
 impl Ranking {
+    pub fn patients(&self) -> usize {
+        match self.design {
+            DesignKind::Paired => self.classes[0].n,
+            _ => self.subjects,
+        }
+    }
+
     pub fn selected(&self) -> impl Iterator<Item = &Covariate> {
         self.covariates.iter().filter(|c| c.selected)
     }

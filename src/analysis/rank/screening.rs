@@ -14,9 +14,9 @@ use crate::armada::clustering::{MOST_PROPOSED, Partition};
 use crate::armada::factors::calibration::{Calibration, Tally};
 use crate::armada::factors::published;
 use crate::armada::factors::regression::{Cluster, Statistics};
-use crate::armada::hypothesis::{Hypothesis, r_squared};
-use crate::armada::matrix::{pick, slices};
+use crate::armada::hypothesis::Hypothesis;
 use crate::stats::corrections::{benjamini_hochberg, bonferroni};
+use crate::stats::matrix::{pick, r_squared, slices};
 use crate::stats::random::stream;
 
 const PERMUTATION_TASKS: usize = 40;

@@ -164,7 +164,11 @@ async fn by_lasso(
         penalties: lasso::penalties(rows, outcome),
     });
     // The first task holds nobody out, so it adds no error and gives the final models.
-    let mut tasks = lasso::folds(outcome, &mut stream(input.seed, "lasso folds", 0));
+    let mut tasks = lasso::folds(
+        outcome,
+        &input.hypothesis.design,
+        &mut stream(input.seed, "lasso folds", 0),
+    );
     tasks.insert(0, Vec::new());
     let outputs = pool.run(step.clone(), &job, tasks).await?;
     let (errors, mut supports): (Vec<_>, Vec<_>) = outputs.into_iter().unzip();

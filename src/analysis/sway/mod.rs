@@ -143,7 +143,7 @@ pub async fn measure(
         results.extend(
             pool.run(step, &shared, tasks)
                 .await
-                .map_err(|stopped| stopped.0)?,
+                .map_err(|stopped| stopped.to_string())?,
         );
     }
     recordings::shorten_names(&mut entries, |at| results[at].measurement.is_ok());

@@ -4,7 +4,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use wide::{i16x8, i32x4};
 
-use crate::armada::matrix::slices;
+use crate::stats::matrix::slices;
 
 const UNIT: f64 = i16::MAX as f64;
 /// How many candidates a cluster lists at first.

@@ -14,8 +14,8 @@ use ndarray::Array2;
 
 use super::bounds::{Candidate, FIRST_LIST, Sketches, block_bound, shortlist, smaller_eigenvalue};
 use super::scatter::{Scatter, top_eigenpair};
-use crate::armada::matrix::row;
 use crate::stats::linalg::{axpy, dot};
+use crate::stats::matrix::row;
 use crate::stats::random::{normal, stream};
 
 /// Distances are rounded to this, so that rounding error does not decide a tie.

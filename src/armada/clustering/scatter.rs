@@ -3,8 +3,8 @@
 use ndarray::Array2;
 
 use super::bounds::smaller_eigenvalue;
-use crate::armada::matrix::{row, slices, slices_mut};
 use crate::stats::linalg::{axpy, dot, normalise};
+use crate::stats::matrix::{row, slices, slices_mut};
 
 /// The relative residual of an eigenvector. The eigenvalue's error is about its square.
 const TOLERANCE: f64 = 1e-7;

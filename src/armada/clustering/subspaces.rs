@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Partition, partition};
 use crate::armada::axes::{Axes, MOST_FACTORS};
-use crate::armada::matrix::column_squares;
 use crate::stats::linalg::row_products;
+use crate::stats::matrix::column_squares;
 
 /// One more than the tests may use, because the outcome itself can show as a factor.
 const MOST_AXES: usize = MOST_FACTORS + 1;

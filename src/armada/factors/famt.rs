@@ -7,8 +7,8 @@
 use ndarray::{Array2, ArrayView2};
 
 use crate::armada::hypothesis::Hypothesis;
-use crate::armada::matrix::{column_squares, less, product, slices, slices_mut};
 use crate::stats::linalg::{cholesky_solve, row_products};
+use crate::stats::matrix::{column_squares, less, product, slices, slices_mut};
 
 /// The mean squared change in uniqueness at which FAMT stops, usually after two rounds.
 const TOLERANCE: f64 = 1e-3;

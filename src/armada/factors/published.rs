@@ -8,9 +8,9 @@ use super::famt::{Model, count};
 use crate::armada::LEVEL;
 use crate::armada::axes::{Axes, MOST_FACTORS};
 use crate::armada::hypothesis::Hypothesis;
-use crate::armada::matrix::{column_squares, pick, row, slices, transposed};
 use crate::stats::distributions::Z_95;
 use crate::stats::linalg::{axpy, row_products};
+use crate::stats::matrix::{column_squares, pick, row, slices, transposed};
 use crate::stats::outcome::Outcome;
 use crate::stats::parametric::{anova, pearson};
 use crate::stats::random::{Rng, shuffle};
@@ -124,6 +124,7 @@ pub fn p_values(outcome: &Outcome, rows: &Array2<f64>) -> Vec<f64> {
         }
         Outcome::Classes(codes) if all_large => anova(values, codes),
         Outcome::Classes(codes) => kruskal_wallis(values, codes),
+        Outcome::Survival(_) => None,
     };
     slices(rows)
         .map(|values| test(values).unwrap_or(1.0))

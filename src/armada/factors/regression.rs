@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::famt::{LEAST_VARIANCE, Model, count};
 use crate::armada::axes::{Axes, COVARIATES_PER_FACTOR, MOST_FACTORS};
 use crate::armada::hypothesis::{Hypothesis, LabelSet};
-use crate::armada::matrix::{
+use crate::stats::linalg::{cholesky_solve, extend_basis, row_products};
+use crate::stats::matrix::{
     column_squares, less, product, residuals, row, slices, stack, transposed,
 };
-use crate::stats::linalg::{cholesky_solve, extend_basis, row_products};
 
 /// A covariate's two statistics: the F test's, then that of the test robust to unequal variances.
 /// Both are on the scale of a χ², so clusters with different numbers of factors can be pooled.
@@ -76,7 +76,15 @@ impl Cluster {
         for (free, used) in free.iter_mut().zip(column_squares(&basis, |_| 1.0)) {
             *free = (*free - used).max(LEAST_VARIANCE);
         }
-        let influence = column_squares(&basis, of_outcome);
+        let mut influence = column_squares(&basis, of_outcome);
+        if hypothesis.is_censored {
+            // A martingale residual's size follows its variance as its square does, but a few long survivors
+            // cannot swamp it.
+            let total: f64 = influence.iter().map(|own| own.sqrt()).sum();
+            influence
+                .iter_mut()
+                .for_each(|own| *own = own.sqrt() / total.max(f64::MIN_POSITIVE));
+        }
 
         let along = product(basis.view(), self.columns.view());
         let left = less(self.columns.view(), basis.t(), along.view());

@@ -5,8 +5,9 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::deal;
-use crate::armada::matrix::{row, slices, slices_mut, stack};
+use crate::stats::design::{Design, DesignKind};
 use crate::stats::linalg::{axpy, dot, normalise, row_products};
+use crate::stats::matrix::{row, slices, slices_mut, stack};
 use crate::stats::outcome::Outcome;
 use crate::stats::random::Rng;
 use crate::stats::summary::{mean, sum_of_squares};
@@ -46,11 +47,25 @@ pub fn penalties(rows: &Array2<f64>, outcome: &Outcome) -> Vec<f64> {
         .collect()
 }
 
-/// The subjects held out by each fold. Every class is spread evenly over the folds.
-pub fn folds(outcome: &Outcome, rng: &mut Rng) -> Vec<Vec<usize>> {
-    let groups = outcome.classes();
-    let subjects: usize = groups.iter().map(Vec::len).sum();
-    deal(groups, (subjects / 3).clamp(3, 10), rng)
+/// The subjects held out by each fold. Every class is spread evenly over the folds, and a patient's
+/// rows stay together.
+pub fn folds(outcome: &Outcome, design: &Design, rng: &mut Rng) -> Vec<Vec<usize>> {
+    let count = |units: usize| (units / 3).clamp(3, 10);
+    if design.kind() != DesignKind::Paired {
+        return deal(outcome.classes(), count(design.subjects()), rng);
+    }
+    let patients = design.blocks();
+    let folds = deal(
+        vec![Vec::from_iter(0..patients.len())],
+        count(patients.len()),
+        rng,
+    );
+    let rows = |fold: Vec<usize>| {
+        fold.into_iter()
+            .flat_map(|patient| patients[patient].clone())
+            .collect()
+    };
+    folds.into_iter().map(rows).collect()
 }
 
 /// The model at each penalty, fitted without the subjects `held_out`. Once the fit is all but
@@ -98,6 +113,7 @@ pub fn error(model: &Model, rows: &Array2<f64>, outcome: &Outcome, subjects: &[u
         };
         let scores: Vec<f64> = model.iter().map(predict).collect();
         match (outcome, scores.as_slice()) {
+            (Outcome::Survival(_), _) => unreachable!("a hypothesis holds its residuals"),
             (Outcome::Number(y), _) => (y[i] - scores[0]) * (y[i] - scores[0]),
             (Outcome::Classes(codes), &[logit]) => f64::from(usize::from(logit > 0.0) != codes[i]),
             (Outcome::Classes(codes), _) => {

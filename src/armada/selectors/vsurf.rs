@@ -49,7 +49,7 @@ impl Forests {
     ) -> T {
         let (target, node_size) = match &self.hypothesis.outcome {
             Outcome::Classes(codes) => (Target::classes(codes), 1),
-            Outcome::Number(values) => (Target::continuous(values), 5),
+            number => (Target::continuous(&number.scores()[0]), 5),
         };
         let bootstrap = Bootstrap::following(&self.hypothesis.design).at_most(self.most_draws);
         read(Forest {
@@ -71,7 +71,7 @@ impl Forests {
     pub fn beat_guessing(&self, rng: &mut Rng) -> bool {
         let outcome = &self.hypothesis.outcome;
         let guessing = match outcome {
-            Outcome::Number(values) => variance(values),
+            Outcome::Number(_) | Outcome::Survival(_) => variance(&outcome.scores()[0]),
             Outcome::Classes(_) => {
                 let shares = outcome.scores().into_iter().map(|class| mean(&class));
                 1.0 - shares.fold(0.0, f64::max)
@@ -85,7 +85,7 @@ impl Forests {
     pub fn errors(&self, covariates: &[usize], rng: &mut Rng) -> Errors {
         let k = covariates.len();
         let per_split = match self.hypothesis.outcome {
-            Outcome::Number(_) => k / 3,
+            Outcome::Number(_) | Outcome::Survival(_) => k / 3,
             Outcome::Classes(_) if k > self.ranked.subjects() => (k + 1) / 3,
             Outcome::Classes(_) => k.isqrt(),
         };

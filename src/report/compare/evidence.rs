@@ -10,6 +10,7 @@ use crate::report::plot::{
     Axis, Bars, Curve, Curves, Grid, Histogram, Ink, Mark, Plot, StripPanel, Strips, Stroke,
 };
 use crate::stats::design::DesignKind;
+use crate::stats::outcome::members_of;
 use crate::stats::roc::roc_curve;
 use crate::tsauc::Surface;
 use crate::tsauc::published::FALSE_POSITIVE_RATE;
@@ -37,10 +38,18 @@ impl View<'_> {
     }
 
     fn scores(&self, patients: &Patients) -> Block {
-        let [cases, _] = self.quoted();
-        let panel = StripPanel {
-            y: Axis::new("Out-of-bag score"),
-            groups: self.strips(&patients.scores, &patients.is_case),
+        let panel = |(scores, name): (&Vec<f64>, String)| StripPanel {
+            y: Axis::new(if self.has_several_groups() {
+                format!("Score for {name}")
+            } else {
+                "Out-of-bag score".into()
+            }),
+            groups: self.strips(scores, &patients.codes),
+        };
+        let cases = if self.has_several_groups() {
+            "the group that the panel names".into()
+        } else {
+            self.quoted().remove(0)
         };
         let caption = format!(
             "Each point is a patient, scored only by the trees that did not learn from them (“out \
@@ -52,32 +61,51 @@ impl View<'_> {
             "Scores by group",
             caption,
             Plot::Strips(Strips {
-                panels: vec![panel],
+                panels: patients
+                    .scores
+                    .iter()
+                    .zip(self.names())
+                    .map(panel)
+                    .collect(),
             }),
         )
     }
 
     fn roc(&self, tsauc: &Tsauc, patients: &Patients) -> Block {
-        let [cases, controls] = self.quoted();
+        let [cases, controls] = match &self.quoted()[..] {
+            [cases, controls] => [cases.clone(), controls.clone()],
+            _ => ["each group".into(), "the others".into()],
+        };
+        let curve = |(group, scores): (usize, &Vec<f64>)| {
+            let points = roc_curve(scores, &members_of(group, &patients.codes));
+            match tsauc.group_aucs.get(group) {
+                Some(&auc) => Curve::new(
+                    &format!("{} (AUC {})", self.names()[group], two_decimals(auc)),
+                    self.ink(group),
+                    Stroke::Line,
+                    points,
+                ),
+                None => Curve::new("", Ink::Main, Stroke::Line, points),
+            }
+        };
+        let chance = Curve::new("", Ink::Muted, Stroke::Dashed, vec![(0.0, 0.0), (1.0, 1.0)]);
         let auc = two_decimals(tsauc.auc);
         let area = match self.comparison.design {
             DesignKind::Stratified => {
                 format!("The curve pools the strata; within them the AUC is {auc}.")
+            }
+            _ if self.has_several_groups() => {
+                format!("The mean area under the curves (AUC) is {auc}.")
             }
             _ => format!("The area under the curve (AUC) is {auc}."),
         };
         let plot = Curves {
             x: Axis::spanning("1 − specificity", 0.0, 1.0),
             y: Axis::spanning("Sensitivity", 0.0, 1.0),
-            curves: vec![
-                Curve::new("", Ink::Muted, Stroke::Dashed, vec![(0.0, 0.0), (1.0, 1.0)]),
-                Curve::new(
-                    "",
-                    Ink::Main,
-                    Stroke::Line,
-                    roc_curve(&patients.scores, &patients.is_case),
-                ),
-            ],
+            curves: [chance]
+                .into_iter()
+                .chain(patients.scores.iter().enumerate().map(curve))
+                .collect(),
             x_mark: None,
             equal_scales: true,
         };
@@ -157,25 +185,30 @@ impl View<'_> {
         let Some(patients) = self.patients.filter(|patients| !patients.scores.is_empty()) else {
             return Vec::new();
         };
-        let group =
-            |case: bool| Cell::Text(self.comparison.groups[usize::from(!case)].name.clone());
-        let rows = patients
-            .names
-            .iter()
-            .zip(&patients.is_case)
-            .zip(&patients.scores);
+        let row = |(at, name): (usize, &String)| {
+            let named = [name, &self.comparison.groups[patients.codes[at]].name]
+                .map(|text| Cell::Text(text.clone()));
+            named
+                .into_iter()
+                .chain(patients.scores.iter().map(|own| Cell::Number(own[at])))
+                .collect()
+        };
+        let scores = match self.has_several_groups() {
+            true => self
+                .names()
+                .iter()
+                .map(|name| format!("Score for {name}"))
+                .collect(),
+            false => vec!["Score".into()],
+        };
         vec![Block::Table(DataTable {
             id: "patient-scores".into(),
             title: "Out-of-bag scores".into(),
             caption:
                 "This table names patients, so it is in neither the report nor the saved analysis."
                     .into(),
-            columns: ["Patient", "Group", "Score"].map(String::from).into(),
-            rows: rows
-                .map(|((name, &case), &score)| {
-                    vec![Cell::Text(name.clone()), group(case), Cell::Number(score)]
-                })
-                .collect(),
+            columns: [vec!["Patient".into(), "Group".into()], scores].concat(),
+            rows: patients.names.iter().enumerate().map(row).collect(),
             per_patient: true,
         })]
     }

@@ -86,7 +86,7 @@ impl View<'_> {
     fn raw_values(&self, patients: &Patients) -> Block {
         let panel = |(name, values): &(String, Vec<f64>)| StripPanel {
             y: Axis::new(name),
-            groups: self.strips(values, &patients.is_case),
+            groups: self.strips(values, &patients.codes),
         };
         let caption = "Observed values of the leading selected measurements. Each point is a \
                        patient; lines mark the median and quartiles.";
@@ -133,11 +133,13 @@ fn ranking(rows: &[Importance]) -> Block {
     let item = |row: &Importance| RankedItem {
         name: row.feature.clone(),
         value: row.mean,
-        spread: row.sd,
+        interval: [row.mean - row.sd, row.mean + row.sd],
+        note: String::new(),
         highlighted: row.selected,
     };
     let plot = Ranking {
         x: Axis::new("Importance"),
+        reference: 0.0,
         items: rows.iter().take(MOST_DRAWN).map(item).collect(),
     };
     let which = if rows.len() > MOST_DRAWN {

@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use super::View;
 use crate::analysis::compare::{PublishedSearch, Test, Tsauc};
 use crate::phrases::{count, counted, list};
-use crate::report::study::BALANCED_PERMUTATION;
+use crate::report::study::model_method;
+use crate::stats::calibration::{HOPELESS, LEVEL};
 use crate::stats::design::DesignKind;
+use crate::stats::univariate::Test as Single;
 use crate::tsauc::DEPENDENCE;
-use crate::tsauc::calibration::{HOPELESS, LEVEL};
 use crate::tsauc::selection::RUNS;
 
 /// Each is listed if the text cites it by the words before it.
-const REFERENCES: [(&str, &str); 7] = [
+const REFERENCES: [(&str, &str); 8] = [
     (
         "Bargiotas et al.",
         "Bargiotas I, Kalogeratos A, Limnios M, Vidal PP, Ricard D, Vayatis N. Multivariate \
@@ -48,7 +49,18 @@ const REFERENCES: [(&str, &str); 7] = [
         "Phipson B, Smyth GK. Permutation p-values should never be zero. Stat Appl Genet Mol Biol \
          2010;9:39.",
     ),
+    (
+        "Székely and Rizzo",
+        "Székely GJ, Rizzo ML. Testing for equal distributions in high dimension. InterStat 2004;5.",
+    ),
 ];
+
+const COMBINED: &str = "The combined statistic was a weighted sum of the permutation p-values, each to \
+    the power −0.75, of six statistics: the unbiased energy distance (Székely and Rizzo, 2004) on \
+    standardised features (weight 2), ts-AUC (2), max-T (1.5), Hotelling’s T² on normal scores with a \
+    ridge (1), a soft maximum of the features’ differences in absolute normal score (0.5), and the \
+    correlation of the groups with each patient’s ridge Mahalanobis distance from the centre (0.25). \
+    It was itself calibrated on the same permutations.";
 
 pub(super) fn search_name(method: PublishedSearch) -> &'static str {
     match method {
@@ -80,15 +92,17 @@ impl View<'_> {
                     .into()
             }),
             comparison.max_t.map(|_| {
-                "The max-T statistic was the largest distance from 0.5 of a single feature’s AUC."
-                    .into()
+                let statistic = match comparison.is_modelled || self.has_several_groups() {
+                    true if comparison.is_modelled => "partial correlation of a single feature’s normal scores with the groups",
+                    true => "variation of a single feature’s mean rank between the groups",
+                    false => "distance from 0.5 of a single feature’s AUC",
+                };
+                format!("The max-T statistic was the largest {statistic}.")
             }),
-            comparison.combined.map(|_| {
-                "The combined statistic was the sum of the reciprocals of these three tests’ \
-                 permutation p-values."
-                    .into()
-            }),
+            comparison.energy.map(|_| COMBINED.into()),
+            comparison.landmarks.map(|landmarks| format!("Kernels were approximated by Nyström’s method from {landmarks} random patients.")),
             Some(self.calibration_method()),
+            self.pairwise_method(),
             self.published_method(),
             self.selection_method(),
             self.single_feature_method(),
@@ -111,11 +125,11 @@ impl View<'_> {
             DesignKind::Independent => None,
             DesignKind::Stratified if self.comparison.is_modelled => Some(format!(
                 "For the multivariate tests, each feature’s normal scores were replaced by their \
-                 residuals on the confounders. {BALANCED_PERMUTATION} The forests’ samples were \
-                 drawn, and AUCs computed, within those blocks."
+                 residuals on the confounders. {} The forests’ samples were \
+                 drawn, and AUCs computed, within those blocks.", model_method(true)
             )),
             DesignKind::Stratified => Some(
-                "For the multivariate tests, features were centred, labels permuted, samples drawn \
+                "For the multivariate tests, features’ normal scores were centred, labels permuted, samples drawn \
                  and AUCs computed within strata."
                     .into(),
             ),
@@ -125,6 +139,16 @@ impl View<'_> {
                     .into(),
             ),
         }
+    }
+
+    fn pairwise_method(&self) -> Option<String> {
+        self.has_several_groups().then(|| {
+            let forests = match self.comparison.tsauc {
+                Some(_) => "The AUC was the mean over forests that told each group from the rest. ",
+                None => "",
+            };
+            format!("{forests}Each pair of groups was then compared by the primary test, with the correction of Holm (1979).")
+        })
     }
 
     fn tsauc_method(&self, tsauc: &Tsauc) -> String {
@@ -234,6 +258,9 @@ impl View<'_> {
             .univariate
             .iter()
             .filter_map(|row| row.details.result.as_ref().ok());
+        let has_regression = findings
+            .clone()
+            .any(|own| matches!(own.test, Single::Regression | Single::RegressionF));
         let tests: Vec<_> = findings
             .map(|finding| finding.test.name())
             .collect::<BTreeSet<_>>()
@@ -245,10 +272,8 @@ impl View<'_> {
                  corrected by the methods of Bonferroni, Holm (1979), and Benjamini and Hochberg \
                  (1995).{}",
                 list(&tests),
-                match self.comparison.is_modelled {
-                    true =>
-                        " The regressions had the confounders’ terms and HC3 standard errors, and \
-                             categories were compared within the blocks.",
+                match has_regression {
+                    true => " The regressions had the same terms as the adjustment; linear ones had HC3 standard errors, and logistic ones Wald’s.",
                     false => "",
                 }
             )

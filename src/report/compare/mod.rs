@@ -2,7 +2,9 @@
 
 mod evidence;
 mod features;
+mod kind;
 mod methods;
+mod pairwise;
 mod size_study;
 mod table_one;
 mod verdict;
@@ -10,10 +12,9 @@ mod verdict;
 use super::document::{Block, Document, Figure, Section};
 use super::format;
 use super::plot::{Ink, Plot, Strip};
-use crate::analysis::compare::{Comparison, Patients, Test};
-use crate::phrases::count;
+use crate::analysis::compare::{Comparison, Group, Patients, Test};
+use crate::phrases::{count, list};
 use crate::stats::design::DesignKind;
-use crate::stats::summary::split;
 
 pub(super) struct View<'a> {
     pub comparison: &'a Comparison,
@@ -26,8 +27,8 @@ pub(super) struct View<'a> {
 
 impl View<'_> {
     pub fn document(&self) -> Document {
-        let [cases, controls] = self.names();
         let sections = [
+            Section::open("Which groups differ", self.pairwise()),
             Section::open("The evidence", self.evidence()),
             Section::open("What the other tests say", self.other_tests()),
             Section::open("The test as published", self.as_published()),
@@ -37,7 +38,7 @@ impl View<'_> {
             Section::folded("Each patient’s score", self.patient_scores()),
         ];
         Document {
-            title: format!("Comparison of {cases} and {controls}"),
+            title: format!("Comparison of {}", list(&self.names())),
             verdict: self.verdict(),
             warnings: Vec::new(),
             facts: Vec::new(),
@@ -50,7 +51,7 @@ impl View<'_> {
     }
 
     /// The groups as a sentence can name them: "yes" or "1" means nothing without its column.
-    fn names(&self) -> [String; 2] {
+    fn names(&self) -> Vec<String> {
         let Comparison {
             groups,
             group_column,
@@ -61,33 +62,59 @@ impl View<'_> {
                 || ["yes", "no", "true", "false"].contains(&name.to_lowercase().as_str())
         };
         let coded = groups.iter().any(|group| is_code(&group.name));
-        groups.each_ref().map(|group| {
+        let name = |group: &Group| {
             if coded {
                 format!("{group_column} = {}", group.name)
             } else {
                 group.name.clone()
             }
-        })
+        };
+        groups.iter().map(name).collect()
     }
 
     /// The names, quoted for the middle of a sentence.
-    fn quoted(&self) -> [String; 2] {
-        self.names().map(|name| format!("“{name}”"))
+    fn quoted(&self) -> Vec<String> {
+        self.names()
+            .iter()
+            .map(|name| format!("“{name}”"))
+            .collect()
     }
 
-    fn strips(&self, values: &[f64], is_case: &[bool]) -> Vec<Strip> {
-        let groups = self
-            .names()
-            .into_iter()
-            .zip([Ink::Cases, Ink::Controls])
-            .zip(split(values, is_case));
-        groups
-            .map(|((name, ink), values)| Strip {
+    /// The name in a sentence of the group that the results call `name`.
+    fn quoted_group(&self, name: &str) -> String {
+        let place = self
+            .comparison
+            .groups
+            .iter()
+            .position(|group| group.name == name);
+        place.map_or(format!("“{name}”"), |at| self.quoted().swap_remove(at))
+    }
+
+    fn has_several_groups(&self) -> bool {
+        self.comparison.groups.len() > 2
+    }
+
+    fn ink(&self, group: usize) -> Ink {
+        match group {
+            0 => Ink::Cases,
+            last if last + 1 == self.comparison.groups.len() => Ink::Controls,
+            _ => Ink::Series(group - 1),
+        }
+    }
+
+    fn strips(&self, values: &[f64], codes: &[usize]) -> Vec<Strip> {
+        let strip = |(group, name)| {
+            let own = values
+                .iter()
+                .zip(codes)
+                .filter(|&(value, &code)| code == group && value.is_finite());
+            Strip {
                 name,
-                ink,
-                values: values.into_iter().filter(|v| v.is_finite()).collect(),
-            })
-            .collect()
+                ink: self.ink(group),
+                values: own.map(|(&value, _)| value).collect(),
+            }
+        };
+        self.names().into_iter().enumerate().map(strip).collect()
     }
 
     fn auc_name(&self) -> &'static str {
@@ -106,10 +133,19 @@ impl View<'_> {
             .filter(|&test| comparison.test(test).is_some())
             .map(Test::name)
             .collect();
+        let (controls, cases) = comparison.groups.split_last().expect("two groups or more");
+        let [first, last] = if self.has_several_groups() {
+            ["Groups", "Reference"]
+        } else {
+            ["Cases", "Controls"]
+        };
         let mut listed = vec![
             ("Group column", comparison.group_column.clone()),
-            ("Cases", comparison.groups[0].name.clone()),
-            ("Controls", comparison.groups[1].name.clone()),
+            (
+                first,
+                list(&Vec::from_iter(cases.iter().map(|group| &group.name))),
+            ),
+            (last, controls.name.clone()),
             ("Primary test", comparison.primary.name().into()),
             ("Tests", run.join(", ")),
             ("Permutations", count(self.permutations)),

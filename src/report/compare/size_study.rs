@@ -24,7 +24,7 @@ impl View<'_> {
         let Some(first) = steps.first() else {
             return Vec::new();
         };
-        let [cases, controls] = &self.comparison.groups;
+        let [cases, controls] = [0, 1].map(|group| &self.comparison.groups[group]);
         let shrunk = match self.comparison.design {
             DesignKind::Paired => "the patients".into(),
             _ => self.quoted()[usize::from(cases.n <= controls.n)].clone(),

@@ -4,11 +4,12 @@ use super::View;
 use crate::analysis::compare::FeatureRow;
 use crate::phrases::{count, counted};
 use crate::report::document::{Block, Cell, DataTable};
+use crate::report::effect::{effect_cell, estimate};
 use crate::report::format;
+use crate::stats::calibration::LEVEL;
 use crate::stats::design::DesignKind;
 use crate::stats::ranks::sort_by_number;
 use crate::stats::univariate::{Direction, Effect, GroupSummary, Measure};
-use crate::tsauc::calibration::LEVEL;
 
 impl View<'_> {
     pub(super) fn table_one(&self) -> Vec<Block> {
@@ -33,38 +34,50 @@ impl View<'_> {
             passing(|row| row.holm),
             passing(|row| row.bh),
         );
-        let [cases, controls] = self.names();
+        let names = self.names();
+        let (controls, cases) = names.split_last().expect("two groups or more");
         let t_test = if self.comparison.design == DesignKind::Paired {
             "Paired t p"
         } else {
             "Welch p"
         };
-        let is_modelled = self.comparison.is_modelled;
-        let shift = if is_modelled {
-            "difference in means"
-        } else {
-            "Hodges-Lehmann shift"
+        let contrasts = || rows.iter().flat_map(|row| row.details.against_last());
+        let has = |measure| {
+            contrasts().any(|own| own.effect.is_some_and(|effect| effect.measure == measure))
         };
-        let columns = [
-            "Feature",
-            "n",
-            &cases,
-            "n",
-            &controls,
-            "Crude effect (95% CI)",
-            if is_modelled {
-                "Adjusted effect (95% CI)"
+        let shift = match (has(Measure::MeanDifference), has(Measure::Shift)) {
+            (true, true) => "difference in means (after a regression) or Hodges-Lehmann shift",
+            (true, false) => "difference in means",
+            (false, _) => "Hodges-Lehmann shift",
+        };
+        // Exact strata keep the heading that scripts know.
+        let is_adjusted = self.comparison.is_modelled || has(Measure::MeanDifference);
+        let mut columns = vec!["Feature".to_owned()];
+        columns.extend(names.iter().flat_map(|name| ["n".into(), name.clone()]));
+        for name in cases {
+            let whose = if self.has_several_groups() {
+                format!(" of {name}")
             } else {
-                "Effect (95% CI)"
-            },
-            "Direction",
-            "p",
-            "Bonferroni",
-            "Holm",
-            "BH",
-            t_test,
-            "Test",
-        ];
+                String::new()
+            };
+            let effects = [
+                "Crude effect",
+                if is_adjusted {
+                    "Adjusted effect"
+                } else {
+                    "Effect"
+                },
+            ];
+            columns.extend(effects.map(|effect| format!("{effect}{whose} (95% CI)")));
+        }
+        columns.extend(
+            ["Direction", "p", "Bonferroni", "Holm", "BH", t_test, "Test"].map(String::from),
+        );
+        let whose = if self.has_several_groups() {
+            "each group".into()
+        } else {
+            format!("“{}”", cases[0])
+        };
         let mut ranked: Vec<_> = rows.iter().collect();
         sort_by_number(&mut ranked, |row| row.p_value.unwrap_or(f64::INFINITY));
         let mut table = DataTable {
@@ -72,12 +85,15 @@ impl View<'_> {
             title: "Each feature by group".into(),
             caption: format!(
                 "Median (quartiles), or count (%), of the observed values; no filled-in value is \
-                 used. The effect is the {shift} of “{cases}” from “{controls}” in \
+                 used. The effect is the {shift} of {whose} from “{controls}” in \
                  the feature’s units or a scale’s steps, or an odds ratio for a feature with two \
                  values; its interval is not corrected for testing many features."
             ),
-            columns: columns.map(String::from).into(),
-            rows: ranked.into_iter().map(|row| cells(row, &cases)).collect(),
+            columns,
+            rows: ranked
+                .into_iter()
+                .map(|row| cells(row, &cases[0]))
+                .collect(),
             per_patient: false,
         };
         table.drop_empty_columns();
@@ -88,24 +104,16 @@ impl View<'_> {
 fn cells(row: &FeatureRow, cases: &str) -> Vec<Cell> {
     let groups = &row.details.groups;
     let finding = row.details.result.as_ref();
-    let effect = finding.ok().and_then(|finding| finding.effect);
-    let decimals = shared_decimals(groups, effect);
+    let (effect, contrasts) = (row.details.effect(), row.details.against_last());
+    let decimals = shared_decimals(groups, contrasts[0].effect);
     let mut cells = vec![Cell::Text(row.feature.clone())];
     for group in groups {
         cells.push(Cell::Count(group.n));
         cells.push(description(group, &row.levels, decimals));
     }
-    let interval = |effect| {
-        let [centre, low, high] = estimate(effect);
-        Cell::Range {
-            centre,
-            low,
-            high,
-            are_quartiles: false,
-            decimals,
-        }
-    };
-    cells.extend([row.details.crude, effect].map(|effect| effect.map_or(Cell::Empty, interval)));
+    for contrast in contrasts {
+        cells.extend([contrast.crude, contrast.effect].map(|own| effect_cell(own, decimals)));
+    }
     cells.push(effect.map_or(Cell::Empty, |effect| {
         Cell::Text(direction(effect, row, cases))
     }));
@@ -122,17 +130,6 @@ fn cells(row: &FeatureRow, cases: &str) -> Vec<Cell> {
         Err(reason) => format!("Not tested: {reason}"),
     }));
     cells
-}
-
-/// The effect and its interval. Differences that should cancel can leave rounding error.
-fn estimate(effect: Effect) -> [f64; 3] {
-    let values = effect.with_infinities();
-    if let Measure::OddsRatio { .. } = effect.measure {
-        return values;
-    }
-    let finite = values.into_iter().filter(|value| value.is_finite());
-    let error = 1e-12 * finite.map(f64::abs).fold(0.0, f64::max);
-    values.map(|value| if value.abs() < error { 0.0 } else { value })
 }
 
 /// One number of decimals for all that a measurement's row gives in its units.
@@ -175,10 +172,7 @@ fn description(group: &GroupSummary, levels: &[String], decimals: Option<usize>)
 }
 
 fn direction(effect: Effect, row: &FeatureRow, cases: &str) -> String {
-    let none = match effect.measure {
-        Measure::Shift | Measure::MeanDifference => 0.0,
-        Measure::OddsRatio { .. } => 1.0,
-    };
+    let none = f64::from(effect.measure.is_ratio());
     // On tied values, the test can lean although the estimate does not.
     let only_leans = estimate(effect)[0] == none;
     let higher = match effect.direction {
@@ -189,10 +183,11 @@ fn direction(effect: Effect, row: &FeatureRow, cases: &str) -> String {
     let side = if higher { "higher" } else { "lower" };
     match effect.measure {
         Measure::Shift if only_leans => format!("more often {side} in {cases}"),
-        Measure::Shift | Measure::MeanDifference => format!("{side} in {cases}"),
+
         Measure::OddsRatio { level } => {
             let level = row.levels.get(level).map_or("", String::as_str);
             format!("odds of “{level}” {side} in {cases}")
         }
+        _ => format!("{side} in {cases}"),
     }
 }

@@ -1,23 +1,26 @@
 //! The answer in words, and what the secondary tests add to it.
 
 use super::{View, two_decimals};
-use crate::analysis::compare::{Calibrated, Test};
+use crate::analysis::compare::{Calibrated, Group, Test};
 use crate::phrases::{count, list, some_of};
 use crate::report::document::{Block, Cell, DataTable, KeyFigure, Verdict};
 use crate::report::format;
+use crate::stats::calibration::LEVEL;
 use crate::stats::design::DesignKind;
-use crate::tsauc::calibration::LEVEL;
 
 impl View<'_> {
     pub(super) fn verdict(&self) -> Verdict {
         let comparison = self.comparison;
-        let [cases, controls] = self.quoted();
-        let [case_count, control_count] = comparison.groups.each_ref().map(|group| count(group.n));
+        let sized = |(name, group): (String, &Group)| format!("{name} (n = {})", count(group.n));
         let groups = match comparison.design {
-            DesignKind::Paired => {
-                format!("{cases} and {controls} (the same {case_count} patients)")
-            }
-            _ => format!("{cases} (n = {case_count}) and {controls} (n = {control_count})"),
+            DesignKind::Paired => format!(
+                "{} (the same {} patients)",
+                list(&self.quoted()),
+                count(comparison.groups[0].n)
+            ),
+            _ => list(&Vec::from_iter(
+                self.quoted().into_iter().zip(&comparison.groups).map(sized),
+            )),
         };
         let across = match (self.features, comparison.primary) {
             (1, _) => "in the one feature analysed".into(),
@@ -39,7 +42,12 @@ impl View<'_> {
                       small to detect with these patients."
                 .into(),
         }];
+        if differ {
+            details.extend(self.differing_pairs());
+            details.extend(self.kind_of_difference());
+        }
         details.extend(self.leading_features());
+        details.extend(self.auc_beside_verdict());
         details.extend(self.disagreement());
         let key_figures = [
             self.auc_figure(),
@@ -71,14 +79,21 @@ impl View<'_> {
                 "How well the features tell the groups apart among patients of the same stratum"
             }
             DesignKind::Paired => {
-                "How well the features tell one patient’s two visits apart, not one patient from \
+                "How well the features tell one patient’s visits apart, not one patient from \
                  another"
             }
         };
         Some(KeyFigure {
             label: self.auc_name().into(),
             value: two_decimals(tsauc.auc) + &tsauc.auc_interval.map(interval).unwrap_or_default(),
-            meaning: format!("{what}. 0.5 is chance and 1 is perfect."),
+            meaning: format!(
+                "{what}{}. 0.5 is chance and 1 is perfect.",
+                if self.has_several_groups() {
+                    ", averaged over each group against the rest"
+                } else {
+                    ""
+                }
+            ),
         })
     }
 
@@ -148,6 +163,22 @@ impl View<'_> {
         ))
     }
 
+    /// The AUC stands beside the verdict, and must not seem to contradict it.
+    fn auc_beside_verdict(&self) -> Option<String> {
+        let (tsauc, differ) = (
+            self.comparison.tsauc.as_ref()?,
+            self.comparison.groups_differ(),
+        );
+        let beats_chance = tsauc.auc_interval.map(|[low, _]| low > 0.5);
+        if differ && !(tsauc.test.is_significant() && beats_chance.unwrap_or(true)) {
+            Some("The AUC is not clearly above chance: groups can differ on average by too little for a forest to tell single patients apart.".into())
+        } else if !differ && beats_chance.unwrap_or(tsauc.test.is_significant()) {
+            Some("The AUC looks above chance, but its forest was picked among several, and the verdict allows for all that was tried.".into())
+        } else {
+            None
+        }
+    }
+
     /// One sentence on why a secondary test gives another answer than the primary one.
     fn disagreement(&self) -> Option<String> {
         let comparison = self.comparison;
@@ -187,6 +218,7 @@ impl View<'_> {
                     .into(),
             ),
             (_, true) => None,
+            (true, _) if comparison.primary == Test::Combined => None,
             (true, false) => Some(format!(
                 "The secondary {tests} did not reach significance, which can happen because each \
                  test is sensitive to another kind of difference."
@@ -200,6 +232,42 @@ impl View<'_> {
     }
 
     pub(super) fn other_tests(&self) -> Vec<Block> {
+        let comparison = self.comparison;
+        let cells = |name: &str, role: &str, result: Calibrated, sees: &str| {
+            let [name, role, sees] = [name, role, sees].map(|text| Cell::Text(text.into()));
+            vec![
+                name,
+                role,
+                Cell::PValue(result.p_value),
+                Cell::Count(result.permutations),
+                sees,
+            ]
+        };
+        let parts = [
+            (
+                "energy",
+                comparison.energy,
+                "Many small shifts, or a subgroup",
+            ),
+            (
+                "ridge",
+                comparison.ridge,
+                "A shift in some features but not in those that go with them",
+            ),
+            (
+                "scatter",
+                comparison.scatter,
+                "A wider spread in a few features",
+            ),
+            (
+                "reach",
+                comparison.reach,
+                "A wider spread, or lost correlations",
+            ),
+        ];
+        let part = |(name, result, sees): (_, Option<_>, _)| {
+            Some(cells(name, "Part of the combined test", result?, sees))
+        };
         let row = |test: Test| {
             let result = self.comparison.test(test)?;
             let sees = match test {
@@ -210,23 +278,20 @@ impl View<'_> {
                 Test::Univariate => {
                     "A shift in the best single feature, allowing for having tried them all"
                 }
-                Test::Combined => "Any of the three, allowing for having tried them all",
+                Test::Combined => "Any of these, allowing for having tried them all",
             };
             let role = if test == self.comparison.primary {
                 "Primary"
             } else {
                 "Secondary"
             };
-            let [name, role, sees] = [test.name(), role, sees].map(|text| Cell::Text(text.into()));
-            Some(vec![
-                name,
-                role,
-                Cell::PValue(result.p_value),
-                Cell::Count(result.permutations),
-                sees,
-            ])
+            Some(cells(test.name(), role, result, sees))
         };
-        let rows: Vec<_> = Test::ALL.into_iter().filter_map(row).collect();
+        let rows: Vec<_> = Test::ALL
+            .into_iter()
+            .filter_map(row)
+            .chain(parts.into_iter().filter_map(part))
+            .collect();
         if rows.len() < 2 {
             return Vec::new();
         }

@@ -85,6 +85,10 @@ impl Frame {
         (self.area.x(self.x.share(x)), self.area.y(self.y.share(y)))
     }
 
+    pub fn x_ticks(&self) -> Vec<Tick> {
+        x_ticks(&self.x, self.area.width())
+    }
+
     pub fn shows(&self, (x, y): Point) -> bool {
         self.x.shows(x) && self.y.shows(y)
     }
@@ -135,8 +139,12 @@ pub fn y_axis(scene: &mut Scene, area: Area, ticks: &[Tick]) {
     );
 }
 
+pub fn x_ticks(scale: &Scale, length: f64) -> Vec<Tick> {
+    scale.ticks(length, |label| SMALL.width(label) + 18.0)
+}
+
 pub fn x_axis(scene: &mut Scene, area: Area, scale: &Scale) {
-    for tick in scale.ticks(area.width(), |label| SMALL.width(label) + 18.0) {
+    for tick in x_ticks(scale, area.width()) {
         let x = area.x(tick.share);
         scene.line(&[(x, area.bottom), (x, area.bottom + TICK)], 1.0, AXIS);
         let centre = x.min(area.right + OVERHANG + 4.0 - SMALL.width(&tick.label) / 2.0);

@@ -12,6 +12,7 @@ mod ranking;
 mod scale;
 mod scene;
 mod strips;
+mod survival;
 
 use plotters::backend::SVGBackend;
 use plotters_backend::{DrawingBackend, DrawingErrorKind};
@@ -71,6 +72,7 @@ pub fn natural_size(plot: &Plot, width: u32) -> (u32, u32) {
         Plot::Strips(plot) => strips::height(plot, across),
         Plot::Ranking(plot) => ranking::height(plot),
         Plot::Grid(plot) => grid::height(plot),
+        Plot::Survival(plot) => survival::height(plot),
         Plot::HeatMap(plot) => heat_map::height(plot, across),
     };
     let names: Vec<&str> = match plot {
@@ -90,10 +92,11 @@ pub fn natural_size(plot: &Plot, width: u32) -> (u32, u32) {
 /// Whether a plot would be cramped in half of the page's width.
 pub fn wants_full_width(plot: &Plot) -> bool {
     match plot {
-        Plot::Curves(_) | Plot::Histogram(_) => false,
+        Plot::Curves(_) | Plot::Histogram(_) | Plot::Survival(_) => false,
         Plot::Strips(plot) => strips::width_in_one_row(plot) > HALF_WIDTH.into(),
         Plot::Ranking(plot) => {
-            ranking::widest_name(plot) > f64::from(HALF_WIDTH) * ranking::NAME_SHARE
+            ranking::widest_name(plot) + 2.0 * ranking::widest_note(plot)
+                > f64::from(HALF_WIDTH) * ranking::NAME_SHARE
         }
         Plot::Grid(plot) => plot.columns.len() > 8,
         Plot::HeatMap(_) => true,
@@ -119,6 +122,7 @@ fn lay_out(plot: &Plot, (width, height): (u32, u32)) -> Scene {
         Plot::Histogram(plot) => histogram::lay_out(&mut scene, area, plot),
         Plot::Strips(plot) => strips::lay_out(&mut scene, area, plot),
         Plot::Ranking(plot) => ranking::lay_out(&mut scene, area, plot),
+        Plot::Survival(plot) => survival::lay_out(&mut scene, area, plot),
         Plot::Grid(plot) => grid::lay_out(&mut scene, area, plot),
         Plot::HeatMap(plot) => heat_map::lay_out(&mut scene, area, plot),
     }

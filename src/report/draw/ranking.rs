@@ -7,13 +7,17 @@ use super::lettering::{Font, LABEL, LINE, TITLE};
 use super::palette::{AXIS, Marker, PAPER, RULE, SOFT_TEXT, colour};
 use super::scale::Scale;
 use super::scene::{Area, Scene};
-use crate::report::plot::{Ink, RankedItem, Ranking};
+use crate::report::plot::{Ink, Ranking};
 
 /// The most of a figure's width that names may take.
 pub const NAME_SHARE: f64 = 0.45;
 
 pub fn widest_name(plot: &Ranking) -> f64 {
     LABEL.widest(plot.items.iter().map(|item| &item.name))
+}
+
+pub fn widest_note(plot: &Ranking) -> f64 {
+    LABEL.widest(plot.items.iter().map(|item| &item.note))
 }
 
 pub fn height(plot: &Ranking) -> f64 {
@@ -24,14 +28,15 @@ pub fn lay_out(scene: &mut Scene, mut area: Area, plot: &Ranking) {
     let items = &plot.items;
     let name_room = widest_name(plot).min(area.width() * NAME_SHARE + 8.0);
     area.left += name_room + 10.0;
-    area.right -= OVERHANG;
+    let (note_room, edge) = (widest_note(plot).min(area.width() / 2.0), area.right);
+    area.right -= OVERHANG + note_room;
     let title = TITLE.lines(&plot.x.label, area.width());
     area.bottom -= TICK_ROOM + LINE * title.len() as f64;
-    let ends = |item: &RankedItem| [item.value - item.spread, item.value + item.spread];
+
     let values = items
         .iter()
-        .flat_map(|item| [item.value, ends(item)[0], ends(item)[1]]);
-    let scale = Scale::new(&plot.x, &values.chain([0.0]).collect::<Vec<_>>());
+        .flat_map(|item| [item.value, item.interval[0], item.interval[1]]);
+    let scale = Scale::new(&plot.x, &values.chain([plot.reference]).collect::<Vec<_>>());
     let x = |value| area.x(scale.share(value));
     x_axis(scene, area, &scale);
     scene.title_below(&title, area, area.width());
@@ -40,8 +45,9 @@ pub fn lay_out(scene: &mut Scene, mut area: Area, plot: &Ranking) {
     for y in (0..items.len()).map(height_of) {
         scene.line(&[(area.left, y), (area.right, y)], 1.0, RULE);
     }
-    if scale.shows(0.0) {
-        scene.line(&[(x(0.0), area.top), (x(0.0), area.bottom)], 1.0, AXIS);
+    if scale.shows(plot.reference) {
+        let x = x(plot.reference);
+        scene.line(&[(x, area.top), (x, area.bottom)], 1.0, AXIS);
     }
     for (index, item) in items.iter().enumerate() {
         let y = height_of(index);
@@ -63,8 +69,11 @@ pub fn lay_out(scene: &mut Scene, mut area: Area, plot: &Ranking) {
             HPos::Right,
             name_room,
         );
-        if item.spread > 0.0 {
-            scene.line(&ends(item).map(|end| (x(end), y)), 2.0, ink);
+        if !item.note.is_empty() {
+            scene.text(&item.note, font, (edge, y), HPos::Right, note_room);
+        }
+        if item.interval[0] < item.interval[1] {
+            scene.line(&item.interval.map(|end| (x(end), y)), 2.0, ink);
         }
         if scale.shows(item.value) {
             scene.marker(Marker::Disc, (x(item.value), y), 4.2, ink);

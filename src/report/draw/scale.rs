@@ -14,6 +14,7 @@ pub struct Scale {
 pub struct Tick {
     /// From 0 at the start of the axis to 1 at its end.
     pub share: f64,
+    pub value: f64,
     pub label: String,
 }
 
@@ -151,6 +152,7 @@ impl Scale {
     ) -> Vec<Tick> {
         let tick = |value| Tick {
             share: self.share(value),
+            value,
             label: label(value),
         };
         values

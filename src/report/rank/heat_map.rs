@@ -3,12 +3,12 @@
 use ndarray::Array2;
 
 use crate::analysis::rank::{Patients, Ranking};
-use crate::armada::hypothesis::Hypothesis;
-use crate::armada::matrix::{slices, slices_mut, transposed};
+
 use crate::phrases::{count, counted};
 use crate::report::document::Figure;
 use crate::report::plot::{Branch, HeatMap, OutcomeStrip, Plot};
 use crate::stats::design::Design;
+use crate::stats::matrix::{slices, slices_mut, transposed};
 use crate::stats::outcome::Outcome;
 
 /// More columns than this would be thinner than a pixel or two.
@@ -24,7 +24,7 @@ pub(super) fn figure(ranking: &Ranking, patients: &Patients) -> Option<Figure> {
     if !published {
         let design = Design::independent(everyone);
         for feature in slices_mut(&mut values) {
-            Hypothesis::standardise(&design, feature);
+            design.standardise(feature);
         }
         values *= (everyone as f64 - 1.0).sqrt();
     }
@@ -53,8 +53,8 @@ pub(super) fn figure(ranking: &Ranking, patients: &Patients) -> Option<Figure> {
         id: "heat-map".into(),
         title: "Heat map of the leading features".into(),
         caption: format!(
-            "The {} highest in the ranking among those selected (rows) in {who} (columns), before \
-             adjustment and {scale}. Dendrograms use Euclidean distance and complete linkage. The \
+            "The {} highest in the ranking among those selected (rows) in {who} (columns), with the \
+             shared factors left in and {scale}. Dendrograms use Euclidean distance and complete linkage. The \
              features were chosen for their link with {}, so the picture overstates how well they \
              would tell new patients apart.",
             counted(rows.len(), "feature"),
@@ -88,6 +88,20 @@ fn strips(
     };
     let own = match outcome {
         Outcome::Number(values) => continuous(values),
+        Outcome::Survival(fates) => {
+            let event = OutcomeStrip::Classes {
+                name: "Event".into(),
+                levels: vec!["yes".into(), "censored".into()],
+                codes: subjects
+                    .iter()
+                    .map(|&i| usize::from(!fates[i].is_event))
+                    .collect(),
+            };
+            return vec![
+                event,
+                continuous(&fates.iter().map(|fate| fate.time).collect()),
+            ];
+        }
         Outcome::Classes(codes) => OutcomeStrip::Classes {
             name: labels.column.clone(),
             levels: labels.classes.clone(),

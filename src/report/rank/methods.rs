@@ -1,5 +1,7 @@
 //! A methods paragraph, written from the settings that were used.
 
+use std::collections::BTreeSet;
+
 use super::verdict::outcome;
 use crate::analysis::rank::{MOST_DRAWS, Ranking};
 use crate::armada::axes::MOST_FACTORS;
@@ -8,8 +10,9 @@ use crate::armada::selectors::vsurf::{
     NESTED_FORESTS, NESTED_TREES, THRESHOLD_FORESTS, THRESHOLD_TREES,
 };
 use crate::phrases::{count, counted};
-use crate::report::study::BALANCED_PERMUTATION;
+use crate::report::study::{model_method, one};
 use crate::stats::design::DesignKind;
+use crate::stats::univariate::{Effect, Measure};
 
 const REFERENCES: [&str; 7] = [
     "Muller-Gueudin A, Gégout-Petit A. A methodology to select and rank covariates in \
@@ -29,6 +32,9 @@ const REFERENCES: [&str; 7] = [
      Recognition Letters 31(14), 2225-2236.",
 ];
 
+const COX: &str = "Cox DR (1972). Regression models and life-tables. Journal of the Royal Statistical \
+    Society B 34, 187-220.";
+
 /// The paragraph, and what it cites.
 pub fn methods(ranking: &Ranking) -> (String, Vec<String>) {
     let opening = format!(
@@ -39,12 +45,22 @@ pub fn methods(ranking: &Ranking) -> (String, Vec<String>) {
     );
     let sentences = [
         opening,
+        censoring(ranking),
         clustering(ranking),
         factors(ranking),
         tests(ranking),
         votes(ranking),
+        estimates(ranking),
     ];
-    (sentences.join(" "), REFERENCES.map(String::from).into())
+    let cox = ranking.survival.iter().map(|_| COX);
+    (
+        Vec::from_iter(sentences.into_iter().filter(|own| !own.is_empty())).join(" "),
+        REFERENCES
+            .into_iter()
+            .chain(cox)
+            .map(String::from)
+            .collect(),
+    )
 }
 
 pub(super) fn settings(ranking: &Ranking) -> Vec<(String, String)> {
@@ -70,7 +86,44 @@ fn within(ranking: &Ranking) -> &'static str {
     match ranking.design {
         DesignKind::Stratified if ranking.is_modelled => " given the confounders",
         DesignKind::Stratified => " within strata",
-        _ => "",
+        DesignKind::Paired => " within patients",
+        DesignKind::Independent => "",
+    }
+}
+
+fn censoring(ranking: &Ranking) -> String {
+    let Some(survival) = &ranking.survival else {
+        return String::new();
+    };
+    let scores = match ranking.design {
+        DesignKind::Stratified => "martingale residual from a Cox (1972) model of the confounders",
+        _ => "log-rank score",
+    };
+    format!(
+        "The event had happened where {}, and other times were censored. Each patient’s {scores} stood for the outcome.",
+        one(&survival.event)
+    )
+}
+
+fn estimates(ranking: &Ranking) -> String {
+    let measures = ranking.covariates.iter().filter_map(|c| c.estimate.effect);
+    let method = |effect: Effect| match effect.measure {
+        Measure::HazardRatio => {
+            "hazard ratios by Cox (1972) regression, with Efron’s handling of ties"
+        }
+        Measure::Slope => "slopes by least squares, with HC3 standard errors",
+        Measure::MeanDifference => {
+            "differences in means by least squares, with HC3 standard errors"
+        }
+        Measure::Shift => "Hodges-Lehmann shifts",
+        Measure::OddsRatio { .. } => "odds ratios",
+    };
+    match Vec::from_iter(BTreeSet::from_iter(measures.map(method))).join("; ") {
+        none if none.is_empty() => none,
+        methods => format!(
+            "Each feature’s effect{} was estimated from its observed values: {methods}.",
+            within(ranking)
+        ),
     }
 }
 
@@ -86,7 +139,7 @@ fn clustering(ranking: &Ranking) -> String {
     if ranking.method.as_published {
         return format!("{hierarchy} into {clusters}, {number}.");
     }
-    let transformed = if ranking.classes.is_empty() {
+    let transformed = if ranking.classes.is_empty() && ranking.survival.is_none() {
         "features and the outcome"
     } else {
         "features"
@@ -134,7 +187,7 @@ fn tests(ranking: &Ranking) -> String {
             count(ranking.method.permutations),
             within(ranking),
             if ranking.is_modelled {
-                format!(" {BALANCED_PERMUTATION}")
+                format!(" {}", model_method(!ranking.classes.is_empty()))
             } else {
                 String::new()
             }
@@ -158,6 +211,11 @@ fn votes(ranking: &Ranking) -> String {
         true => "Bonferroni's correction",
         false => "the permutation form of Bonferroni's correction",
     };
+    let whole = if ranking.design == DesignKind::Paired {
+        " Folds and trees drew whole patients."
+    } else {
+        ""
+    };
     let draws = match !published && ranking.subjects > MOST_DRAWS {
         true => format!(", each tree grown on {MOST_DRAWS} draws"),
         false => String::new(),
@@ -167,6 +225,6 @@ fn votes(ranking: &Ranking) -> String {
          Storey's q-value, the local false discovery rate and FAMT's q-value, each at 0.05; the \
          cross-validated lasso (Tibshirani, 1996); and the threshold ({THRESHOLD_FORESTS} forests \
          of {THRESHOLD_TREES} trees) and interpretation ({NESTED_FORESTS} forests of \
-         {NESTED_TREES} trees per model) steps of VSURF (Genuer et al., 2010){draws}."
+         {NESTED_TREES} trees per model) steps of VSURF (Genuer et al., 2010){draws}.{whole}"
     )
 }

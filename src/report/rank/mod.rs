@@ -3,6 +3,7 @@
 mod figures;
 mod heat_map;
 mod methods;
+mod survival;
 mod table;
 mod verdict;
 
@@ -30,7 +31,10 @@ pub(super) fn document_with(
         table::direction(ranking, covariate, is_level)
     };
     let heat_map = patients.and_then(|patients| heat_map::figure(ranking, patients));
-    let overview = heat_map.into_iter().chain([figures::scores(ranking)]);
+    let overview = survival::figures(ranking, patients)
+        .into_iter()
+        .chain(heat_map)
+        .chain([figures::scores(ranking)]);
     let structure = [
         figures::merge_heights(ranking),
         figures::correlations(ranking),

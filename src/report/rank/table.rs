@@ -1,7 +1,9 @@
 //! The tables of features and of clusters.
 
-use crate::analysis::rank::{Cluster, Covariate, Ranking};
+use crate::analysis::rank::{Cluster, Covariate, Ranking, Unit};
 use crate::report::document::{Cell, DataTable};
+use crate::report::effect::effect_cell;
+use crate::stats::univariate::Measure;
 
 /// In the order of [`crate::analysis::rank::Votes::all`].
 const SELECTORS: [&str; 8] = [
@@ -15,6 +17,8 @@ const SELECTORS: [&str; 8] = [
     "Forest interpretation",
 ];
 
+/// The estimates follow the direction.
+const ESTIMATES_AT: usize = 7;
 /// An effect below this many standard deviations is rounding error.
 const NO_EFFECT: f64 = 1e-9;
 
@@ -30,6 +34,19 @@ pub(super) fn direction(ranking: &Ranking, covariate: &Covariate, is_level: bool
     };
     match (&covariate.highest_in, &covariate.lowest_in) {
         _ if covariate.effect.abs() < NO_EFFECT => "no difference".into(),
+        _ if ranking.survival.is_some() => {
+            let way = if covariate.effect > 0.0 {
+                "higher"
+            } else {
+                "lower"
+            };
+            match &covariate.unit {
+                Some(Unit::Levels([first, second])) => {
+                    format!("{way} hazard for {second} than for {first}")
+                }
+                _ => format!("{way} hazard as it rises"),
+            }
+        }
         (Some(high), Some(low)) if ranking.classes.len() > 2 => {
             format!("{most} when {outcome} is {high}, {least} when it is {low}")
         }
@@ -54,7 +71,24 @@ pub(super) fn features(ranking: &Ranking, direction: Direction) -> DataTable {
             Cell::Number(c.unadjusted_effect),
             Cell::Count(c.cluster),
         ];
-        own.into_iter().chain(c.votes.all().map(yes_no)).collect()
+        let scale =
+            c.estimate
+                .effect
+                .zip(c.unit.as_ref())
+                .map(|(effect, own)| match effect.measure {
+                    Measure::HazardRatio | Measure::Slope => unit(own),
+                    Measure::OddsRatio { .. } => format!("odds ratio, {}", unit(own)),
+                    Measure::Shift => "Hodges-Lehmann shift".into(),
+                    Measure::MeanDifference => "difference in means".into(),
+                });
+        let [crude, adjusted] =
+            [c.estimate.crude, c.estimate.effect].map(|own| effect_cell(own, None));
+        let mut cells = Vec::from_iter(own.into_iter().chain(c.votes.all().map(yes_no)));
+        cells.splice(
+            ESTIMATES_AT..ESTIMATES_AT,
+            [crude, adjusted, scale.map_or(Cell::Empty, Cell::Text)],
+        );
+        cells
     };
     let columns = [
         "Rank",
@@ -69,6 +103,9 @@ pub(super) fn features(ranking: &Ranking, direction: Direction) -> DataTable {
         "Cluster",
     ];
     let contrast = match ranking.classes.as_slice() {
+        [] if ranking.survival.is_some() => {
+            "the change per standard deviation of the martingale residuals".into()
+        }
         [] => format!("the change per standard deviation of {}", ranking.outcome),
         [first, second] => format!(
             "the mean when {} is {} minus the mean when it is {}",
@@ -81,22 +118,61 @@ pub(super) fn features(ranking: &Ranking, direction: Direction) -> DataTable {
     } else {
         "'s normal scores"
     };
-    DataTable {
+    let is_adjusted = ranking
+        .covariates
+        .iter()
+        .any(|c| c.estimate.crude.is_some());
+    let (estimate, meaning) = match (&ranking.survival, ranking.classes.len()) {
+        (Some(_), _) => (
+            "hazard ratio",
+            "is Cox’s, for each feature on its own".to_owned(),
+        ),
+        (None, 0) => (
+            "slope",
+            format!("is the change in {} with the feature", ranking.outcome),
+        ),
+        (None, _) => (
+            "estimate",
+            "compares the same classes in the feature’s own units".into(),
+        ),
+    };
+    let heading = if is_adjusted {
+        format!("Adjusted {estimate}")
+    } else {
+        estimate[..1].to_uppercase() + &estimate[1..]
+    };
+    let mut columns = Vec::from_iter(columns.into_iter().chain(SELECTORS).map(String::from));
+    columns.splice(
+        ESTIMATES_AT..ESTIMATES_AT,
+        [
+            format!("Crude {estimate} (95% CI)"),
+            format!("{heading} (95% CI)"),
+            "Scale".into(),
+        ],
+    );
+    let mut table = DataTable {
         id: "ranked-features".into(),
         title: "Features, best first".into(),
         caption: format!(
             "A feature is selected if its q-value (Benjamini-Hochberg) is at most 0.05. The score \
              counts the votes of the eight selectors in the last columns. The effect is \
              {contrast}, in standard deviations of the feature{scale}; among the top rows it tends \
-             to be overestimated. The unadjusted columns leave the shared factors in."
+             to be overestimated. The unadjusted columns leave the shared factors in. The {estimate} {meaning}, on \
+             the observed values."
         ),
-        columns: columns
-            .into_iter()
-            .chain(SELECTORS)
-            .map(String::from)
-            .collect(),
+        columns,
         rows: ranking.covariates.iter().enumerate().map(row).collect(),
         per_patient: false,
+    };
+    table.drop_empty_columns();
+    table
+}
+
+pub(super) fn unit(unit: &Unit) -> String {
+    match unit {
+        Unit::Measured(_) => "per unit".into(),
+        Unit::Step => "per step".into(),
+        Unit::Levels([first, second]) => format!("{second} against {first}"),
     }
 }
 

@@ -5,6 +5,8 @@ use crate::analysis::rank::{Covariate, Ranking};
 use crate::armada::LEVEL;
 use crate::phrases::{count, counted, list};
 use crate::report::document::{KeyFigure, Verdict};
+use crate::report::format;
+use crate::stats::design::DesignKind;
 
 /// How many of the selected features the verdict names.
 const NAMED: usize = 5;
@@ -16,6 +18,18 @@ pub(super) fn outcome(ranking: &Ranking) -> String {
         .map(|c| format!("{}: {}", c.name, count(c.n)))
         .collect();
     match sizes.is_empty() {
+        _ if let Some(survival) = &ranking.survival => format!(
+            "the time to the event ({}; {} in {})",
+            ranking.outcome,
+            counted(survival.events, "event"),
+            counted(ranking.subjects, "patient")
+        ),
+        _ if ranking.design == DesignKind::Paired => format!(
+            "{} ({}, in the same {})",
+            ranking.outcome,
+            list(&Vec::from_iter(ranking.classes.iter().map(|c| &c.name))),
+            counted(ranking.patients(), "patient")
+        ),
         true => format!(
             "{} ({})",
             ranking.outcome,
@@ -29,7 +43,10 @@ pub(super) fn verdict(ranking: &Ranking, direction: Direction) -> Verdict {
     let selected: Vec<&Covariate> = ranking.selected().collect();
     Verdict {
         headline: headline(ranking, selected.len()),
-        key_figures: key_figures(ranking, selected.len()),
+        key_figures: key_figures(ranking, selected.len())
+            .into_iter()
+            .chain(median_survival(ranking))
+            .collect(),
         details: details(&selected, direction),
     }
 }
@@ -110,4 +127,13 @@ fn key_figures(ranking: &Ranking, selected: usize) -> Vec<KeyFigure> {
              features are tested.",
         ),
     ]
+}
+
+fn median_survival(ranking: &Ranking) -> Option<KeyFigure> {
+    let median = ranking.survival.as_ref()?.median;
+    Some(KeyFigure {
+        label: format!("Median {}", ranking.outcome),
+        value: median.map_or("not reached".into(), format::number),
+        meaning: "The time by which half of the patients have had the event (Kaplan-Meier).".into(),
+    })
 }

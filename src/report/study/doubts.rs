@@ -59,11 +59,19 @@ pub fn question(topic: &Topic) -> [String; 2] {
                 "Patients ({}) have up to {most} rows to choose from, and only one, or their mean, can count.{}",
                 key(patient),
                 if *is_timed {
-                    " In a trial, the first visit usually comes before any treatment."
+                    " In a trial, the first visit usually comes before any treatment: take a later one, adjusted for it."
                 } else {
                     ""
                 }
             ),
+        ],
+        Topic::Censoring { column, outcome } => [
+            format!("Is {} a time to an event that {} records?", quoted(outcome), quoted(column)),
+            "Taken as a plain number, a follow-up that ended without the event would count as an early event.".into(),
+        ],
+        Topic::EventLevel(column) => [
+            format!("Which level of {} means that the event happened?", quoted(column)),
+            "The times of the other patients are censored: the event had not happened by then.".into(),
         ],
         Topic::Site { column, outcome } => [
             format!("Is {} a confounder?", quoted(column)),
@@ -108,6 +116,9 @@ pub fn answer(topic: &Topic, answer: &Answer) -> String {
         (_, Answer::Family(_)) => "They are one family or cluster: use one member of each".into(),
         (Topic::Site { .. }, Answer::Strata(_)) => "Yes, adjust for it".into(),
         (_, Answer::Strata(_)) => "They are matched: compare within each set".into(),
+        (Topic::Censoring { .. }, Answer::Feature(_)) => {
+            "No, nothing is censored: it is a feature".into()
+        }
         (_, Answer::Feature(_)) => "No, it is a feature".into(),
         (Topic::Sets { .. }, Answer::LeaveOut(_)) => {
             "No, they are independent: leave the column out".into()
@@ -121,7 +132,17 @@ pub fn answer(topic: &Topic, answer: &Answer) -> String {
                 counted(*patients, "patient")
             )
         }
+        (_, Answer::FollowUp { visit, baseline }) => format!(
+            "{} = {}, adjusted for {} = {}",
+            visit.column, visit.value, baseline.column, baseline.value
+        ),
         (_, Answer::Take(take)) => take.to_string(),
+        (_, Answer::Event { filter, rows }) => format!(
+            "The event is {} = {} ({})",
+            filter.column,
+            filter.value,
+            counted(*rows, "row")
+        ),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::condition;
+use super::{condition, one};
 use crate::phrases::{counted, quoted, some_of};
 use crate::report::document::{Cell, DataTable};
 use crate::study::{Account, Headcount, Loss, Omission};
@@ -16,8 +16,11 @@ impl fmt::Display for Omission {
             Self::Restricted(filters) | Self::OtherVisit(filters) => condition(filters, "is not"),
             Self::Empty(column) => format!("{} is empty", quoted(column)),
             Self::OtherLevel(column) => format!("they have another level of {}", quoted(column)),
-            Self::NoFeatures => "every feature is missing".into(),
-            Self::Unpaired => "the patient is in only one of the two groups".into(),
+            Self::NoFollowUp => "the patient has a baseline, but no other visit".into(),
+Self::Baseline(filter) => format!("they serve as the baseline ({})", one(filter)),
+Self::NoBaseline(filter) => format!("the patient has no baseline ({})", one(filter)),
+Self::NoFeatures => "every feature is missing".into(),
+            Self::Unpaired => "the patient is not in every group".into(),
             Self::FewerVisits(visits) => format!("the patient has fewer than {visits} visits"),
             Self::SpareVisits => "another of the patient’s rows was used".into(),
             Self::Relatives(column) => format!(

@@ -1,11 +1,13 @@
 //! The study in words: its flow, its notes, and what stands in its way.
 
+mod balance;
 mod flow;
 mod notes;
 
 mod doubts;
 mod problems;
 
+pub use balance::balance_tables;
 pub use doubts::{answer, question};
 pub use flow::{flow_table, is_unasked};
 
@@ -13,9 +15,20 @@ use crate::phrases::{list, quoted};
 use crate::study::{Account, Cause, Filter, Key, Roles, Stated, Take};
 
 /// For the methods of either analysis, when a model adjusts for confounders.
-pub(super) const BALANCED_PERMUTATION: &str = "The outcome was permuted within blocks of about 12 \
-    patients with like fitted values on the confounders, by a Metropolis chain that kept its \
-    correlation with each term of the model close to the observed one.";
+pub(super) fn model_method(has_classes: bool) -> String {
+    let (what, how) = match has_classes {
+        true => (
+            "outcome was",
+            ", by a Metropolis chain that kept its correlation with each term of the model close to the observed one",
+        ),
+        false => ("outcome’s residuals were", ""),
+    };
+    format!(
+        "A number was a straight line in the model unless the outcome (p < 0.05) or any feature (p < 0.1, with \
+         Bonferroni’s correction) showed a curve. The {what} permuted within blocks of patients with \
+         like fitted values on the confounders{how}."
+    )
+}
 
 /// An account, sorted by where each sentence is shown.
 #[derive(Default)]
@@ -92,6 +105,10 @@ fn condition(filters: &[Filter], verb: &str) -> String {
     format!("{} {verb} {}", quoted(column), values.join(" or "))
 }
 
+pub(super) fn one(filter: &Filter) -> String {
+    condition(std::slice::from_ref(filter), "is")
+}
+
 fn names(columns: &[String]) -> String {
     crate::phrases::some_of(columns.iter().map(|name| quoted(name)))
 }
@@ -125,6 +142,8 @@ pub(super) fn role_settings(roles: &Roles, stated: &Stated) -> Vec<(String, Stri
             "Visit",
             joined(filters(&roles.visit).into_iter().chain(take).collect()),
         ),
+        ("Baseline", joined(filters(roles.baseline.as_slice()))),
+        ("Event", joined(filters(roles.event.as_slice()))),
         (
             "Confounders",
             joined(

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{condition, key, names};
+use super::{condition, key, names, one};
 use crate::phrases::{count, counted, list, quoted, some_of};
 use crate::study::{Cause, Limit, Note, SetAside, Take};
 
@@ -16,6 +16,8 @@ impl fmt::Display for Cause {
             Self::Family => "identifies the family",
             Self::Stratum => "used for the strata",
             Self::Confounder => "adjusted for",
+            Self::Event => "says whether the event happened",
+            Self::Unchanged => "the same as at the baseline",
             Self::Restriction => "used to restrict the rows",
             Self::Visit => "tells a patient's visits apart",
             Self::Empty => "empty",
@@ -30,7 +32,7 @@ impl fmt::Display for Cause {
             Self::EmptyForCohort => "empty for the patients analysed",
             Self::MostlyMissing => "missing for more than half of the patients",
             Self::Constant => "constant",
-            Self::ConstantInPairs => "the same in both rows of every patient",
+            Self::ConstantInPairs => "the same in all the rows of each patient",
             Self::ConstantInStrata => "constant within each stratum",
             Self::Worded(text) => text,
             Self::MissingForGroup(group) => {
@@ -69,6 +71,7 @@ pub(super) fn is_caveat(note: &Note) -> bool {
         | Note::OnePerFamily { .. }
         | Note::Strata { .. }
         | Note::Modelled { .. }
+        | Note::Baseline(_)
         | Note::Limits { .. }
         | Note::Filled { .. }
         | Note::Withheld(_)
@@ -76,6 +79,7 @@ pub(super) fn is_caveat(note: &Note) -> bool {
         Note::OutcomeChanges { .. }
         | Note::NothingAveraged
         | Note::StrataUnused
+        | Note::Unadjusted(_)
         | Note::Restored(_)
         | Note::Separating(_)
         | Note::Following(_)
@@ -100,7 +104,7 @@ impl fmt::Display for Note {
                 counted(*rows, "row")
             ),
             Self::Paired(patient) => format!(
-                "The same patients ({}) are in both groups, so each is compared with themself.",
+                "The same patients ({}) are in every group, so each is compared with themself.",
                 key(patient)
             ),
             Self::Kept(filters) => format!("Only the rows where {} were used.", condition(filters, "is")),
@@ -123,11 +127,15 @@ impl fmt::Display for Note {
                 if *strata == 1 { "stratum" } else { "strata" },
                 names(columns)
             ),
-            Self::Modelled { columns, knots } => format!(
-                "A model adjusted for {}{}.",
-                list(&Vec::from_iter(columns.iter().map(|name| quoted(name)))),
-                knots.map_or(String::new(), |knots| format!(", with each number as a restricted cubic spline of up to {knots} knots"))
-            ),
+            Self::Modelled { columns, straight, curved, knots } => {
+                let curve = format!("a curve (a restricted cubic spline of up to {knots} knots)");
+                let shapes = [(straight, "a straight line"), (curved, &curve)].into_iter().filter(|(names, _)| !names.is_empty());
+                let shapes = Vec::from_iter(shapes.map(|(names, shape)| format!("{shape} for {}", all_of(names))));
+                let with = if shapes.is_empty() { "" } else { ", with " };
+                format!("A model adjusted for {}{with}{}.", all_of(columns), shapes.join(", and "))
+            }
+            Self::Baseline(filter) => format!("Each feature was adjusted for its own value at the baseline, where {}.", one(filter)),
+            Self::Unadjusted(features) => format!("Not adjusted for a baseline, which most patients lack: {}.", names(features)),
             Self::Limits { stated, further } => limits(stated, *further),
             Self::Filled { cells, features } => format!(
                 "Predictive mean matching, which does not look at the outcome, filled in {} in {}.",
@@ -169,6 +177,10 @@ impl fmt::Display for Note {
             Self::Fact(text) | Self::Caveat(text) => text.clone(),
         })
     }
+}
+
+fn all_of(columns: &[String]) -> String {
+    list(&Vec::from_iter(columns.iter().map(|name| quoted(name))))
 }
 
 pub(super) fn with_causes(columns: &[SetAside]) -> String {

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::notes::with_causes;
-use super::{key, names, question};
+use super::{names, one, question};
 use crate::analysis::Error;
 use crate::phrases::{counted, quoted, some_of};
-use crate::study::{Level, Loss, MIN_GROUP, MIN_PATIENTS, Problem};
+use crate::study::{Level, Loss, MIN_GROUP, MIN_PATIENTS, MOST_CODED_CELLS, MOST_GROUPS, Problem};
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -49,7 +49,7 @@ impl fmt::Display for Problem {
             ),
             Self::SameLevel => "The cases and the controls are the same level. Choose two different ones.".into(),
             Self::ChooseTwo { column, levels } => format!(
-                "{} has {} levels: {}. Choose the two to compare.",
+                "{} has {} levels, and at most {MOST_GROUPS} can be compared at once: {}. Choose two of them.",
                 quoted(column),
                 levels.len(),
                 with_rows(levels)
@@ -60,7 +60,7 @@ impl fmt::Display for Problem {
                 quoted(column)
             ),
             Self::OutcomeTwice(column) => format!(
-                "{} holds the groups or the outcome, so it cannot also be a confounder or identify the \
+                "{} holds the groups or the outcome, so it cannot also be a confounder or the event, or identify the \
                  patients. Choose another column.",
                 quoted(column)
             ),
@@ -78,11 +78,21 @@ impl fmt::Display for Problem {
             Self::NoVisits => "No patient was found to have several rows, so there are no visits to \
                 choose from or to average. Name the column that identifies the patients."
                 .into(),
-            Self::PairsInRanking { patient, outcome } => format!(
-                "The same patients ({}) appear under several levels of {}. Ranking needs independent \
-                 patients and has no paired form. Compare the groups instead, which uses the pairs.",
-                key(patient),
-                quoted(outcome)
+            Self::BaselineIsVisit(filter) => format!("The baseline ({}) is also the visit to analyse. Choose a later visit.", one(filter)),
+            Self::PairsWithBaseline => "Each patient is in every group, and so is their own control already. Leave out the baseline.".into(),
+            Self::NotEvents(column) => format!(
+                "{} does not say whether an event happened. Choose a column with a few values, such as 0 and 1.",
+                quoted(column)
+            ),
+            Self::NegativeTime(column, patients) => format!(
+                "{} is negative for {}, and a time to an event cannot be. Correct those cells, or declare their value a missing code.",
+                quoted(column),
+                counted(*patients, "patient")
+            ),
+            Self::FewEvents(event, events) => format!(
+                "There are too few events: {} for {}, and at least {MIN_GROUP} are needed. Check which level marks the event.",
+                one(event),
+                counted(*events, "patient")
             ),
             Self::CannotAverage { outcome, patients } => format!(
                 "{} changes between the visits of {}, so visits cannot be averaged. Use one visit.",
@@ -118,6 +128,11 @@ impl fmt::Display for Problem {
                  another outcome.{}",
                 counted(*patients, "patient"),
                 losses(flow)
+            ),
+            Self::TooLarge { columns, patients } => format!(
+                "This analysis would not fit in memory. Each level of a category takes a column, which makes {} for {}, \
+                 past the limit of {} million cells. Leave out categories with many levels, or restrict the rows.",
+                counted(*columns, "column"), counted(*patients, "patient"), MOST_CODED_CELLS / 1_000_000
             ),
             Self::ConstantOutcome => "Every patient has the same outcome. Choose another column.".into(),
             Self::NoFeature(aside) if aside.is_empty() => "There is no usable feature, because the \

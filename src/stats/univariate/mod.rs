@@ -6,13 +6,16 @@
 //! | Independent | Mann-Whitney, Welch's t | Fisher, or chi-squared on a large table |
 //! | Paired | Signed-rank, paired t | McNemar, or Bowker for more than two levels |
 //! | Stratified | Van Elteren | Mantel-Haenszel |
-//! | Adjusted by a model | Linear regression | Mantel-Haenszel, over the model's blocks |
+//! | Adjusted by a model | Linear regression | Logistic regression, or Mantel-Haenszel over the blocks |
 
 mod category;
 mod measurement;
 mod odds_ratio;
-mod regression;
+pub mod regression;
+mod several;
 mod shift;
+
+pub use several::test_groups;
 
 use serde::{Deserialize, Serialize};
 
@@ -29,14 +32,57 @@ pub enum Scale {
     Nominal(usize),
 }
 
+impl Scale {
+    fn counted_levels(self) -> Option<usize> {
+        match self {
+            Self::Measurement => None,
+            Self::Ordered(levels) | Self::Nominal(levels) => Some(levels),
+        }
+    }
+
+    /// The levels, unless the values are tested by their order.
+    pub fn unordered_levels(self) -> Option<usize> {
+        self.counted_levels()
+            .filter(|_| !matches!(self, Self::Ordered(3..)))
+    }
+}
+
 /// Every number in it is finite.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FeatureTest {
-    /// The cases, then the controls. In a paired design only complete pairs count.
-    pub groups: [GroupSummary; 2],
+    /// In the order of the groups. Of two paired groups, only complete pairs count.
+    pub groups: Vec<GroupSummary>,
     pub result: Result<Finding, Untestable>,
-    /// The same effect without the confounders, if a model adjusted for them.
+    /// The same effect without the confounders, if there are any.
     #[serde(default)]
+    pub crude: Option<Effect>,
+    /// With three or more groups, each of them against the last.
+    #[serde(default)]
+    pub contrasts: Vec<Contrast>,
+}
+
+impl FeatureTest {
+    /// Of two groups.
+    pub fn effect(&self) -> Option<Effect> {
+        self.result.as_ref().ok()?.effect
+    }
+
+    /// Each group against the last, however many there are.
+    pub fn against_last(&self) -> Vec<Contrast> {
+        match self.groups.len() {
+            2 => vec![Contrast {
+                effect: self.effect(),
+                crude: self.crude,
+            }],
+            _ => self.contrasts.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Contrast {
+    pub effect: Option<Effect>,
+    /// Without the confounders and the baseline, if there are any.
     pub crude: Option<Effect>,
 }
 
@@ -74,6 +120,15 @@ pub enum Test {
     Bowker,
     MantelHaenszel,
     Regression,
+    RegressionF,
+    Logistic,
+    ConditionalLogistic,
+    Cox,
+    KruskalWallis,
+    StratifiedKruskalWallis,
+    Friedman,
+    /// The smallest p-value of any two groups, times the number of pairs.
+    Pairwise,
 }
 
 impl Test {
@@ -88,6 +143,14 @@ impl Test {
             Self::Bowker => "Bowker",
             Self::MantelHaenszel => "Mantel-Haenszel",
             Self::Regression => "Regression t",
+            Self::RegressionF => "Regression F",
+            Self::Logistic => "Logistic regression",
+            Self::ConditionalLogistic => "Conditional logistic regression",
+            Self::Cox => "Cox regression",
+            Self::KruskalWallis => "Kruskal-Wallis",
+            Self::StratifiedKruskalWallis => "Stratified Kruskal-Wallis",
+            Self::Friedman => "Friedman",
+            Self::Pairwise => "Bonferroni-corrected pairwise",
         }
     }
 }
@@ -142,6 +205,16 @@ pub enum Measure {
     MeanDifference,
     /// The odds of `level`, the later of the two levels seen.
     OddsRatio { level: usize },
+    /// For each unit of the feature.
+    HazardRatio,
+    /// The outcome's change for each unit of the feature.
+    Slope,
+}
+
+impl Measure {
+    pub fn is_ratio(self) -> bool {
+        matches!(self, Self::OddsRatio { .. } | Self::HazardRatio)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -179,10 +252,12 @@ pub fn test_feature(
     design: &Design,
 ) -> FeatureTest {
     let kind = design.kind();
-    let (counted_levels, levels) = match scale {
-        Scale::Measurement => (None, None),
-        Scale::Ordered(levels @ 3..) => (Some(levels), None),
-        Scale::Ordered(levels) | Scale::Nominal(levels) => (Some(levels), Some(levels)),
+    let levels = scale.unordered_levels();
+    let everyone = Design::independent(observed.len());
+    let is_modelled = design.adjustment().is_some();
+    let difference = |design| {
+        let groups = [is_case.iter().copied().map(f64::from).collect()];
+        regression::linear(observed, &groups, design, Measure::MeanDifference)
     };
     let observe = |members: &Vec<usize>| -> Block {
         let seen = members
@@ -218,9 +293,8 @@ pub fn test_feature(
             (DesignKind::Paired, None) => {
                 measurement::paired(&values).ok_or(Untestable::ConstantWithinPairs)
             }
-            (DesignKind::Stratified, None) if design.adjustment().is_some() => {
-                regression::difference(observed, is_case, design)
-                    .ok_or(Untestable::ConstantWithinStrata)
+            (DesignKind::Stratified, None) if is_modelled => {
+                difference(design).ok_or(Untestable::ConstantWithinStrata)
             }
             (DesignKind::Stratified, None) => {
                 measurement::stratified(&blocks).ok_or(Untestable::ConstantWithinStrata)
@@ -230,7 +304,13 @@ pub fn test_feature(
                 category::paired(&values).ok_or(Untestable::ConstantWithinPairs)
             }
             (DesignKind::Stratified, Some(levels)) => {
-                category::stratified(&blocks, levels).ok_or(Untestable::ConstantWithinStrata)
+                let fitted = (is_modelled && levels == 2)
+                    .then(|| regression::odds_ratio(observed, is_case, design));
+                // Where the model's odds ratio is infinite, the blocks give an exact interval.
+                fitted
+                    .flatten()
+                    .or_else(|| category::stratified(&blocks, levels))
+                    .ok_or(Untestable::ConstantWithinStrata)
             }
         }
     };
@@ -239,26 +319,18 @@ pub fn test_feature(
             .t_test_p_value
             .take_if(|_| scale != Scale::Measurement);
     }
-    let groups = values.map(|group| summarise(&group, counted_levels));
-    let crude = (design.adjustment().is_some() && result.is_ok()).then(|| match levels {
-        None => regression::difference(
-            observed,
-            is_case,
-            &Design::stratified(&vec![0; observed.len()]),
-        ),
-        Some(_) => test_feature(
-            observed,
-            scale,
-            is_case,
-            &Design::independent(observed.len()),
-        )
-        .result
-        .ok(),
-    });
+    let crude = match levels {
+        _ if kind != DesignKind::Stratified || result.is_err() => None,
+        None if is_modelled => difference(&everyone).and_then(|finding| finding.effect),
+        _ => test_feature(observed, scale, is_case, &everyone).effect(),
+    };
     FeatureTest {
-        groups,
+        groups: values
+            .map(|group| summarise(&group, scale.counted_levels()))
+            .into(),
         result,
-        crude: crude.flatten().and_then(|finding| finding.effect),
+        crude,
+        contrasts: Vec::new(),
     }
 }
 

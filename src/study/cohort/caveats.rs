@@ -60,8 +60,12 @@ pub(super) fn unequal_missingness(
     labels: &OutcomeLabels,
 ) -> Option<Note> {
     let classes = outcome.classes();
+    let numbers = labels
+        .classes
+        .is_empty()
+        .then(|| outcome.scores().remove(0));
     let p_value = |is_missing: &[bool]| {
-        if let Outcome::Number(numbers) = outcome {
+        if let Some(numbers) = &numbers {
             return mann_whitney(numbers, is_missing).map_or(1.0, |test| test.p_two_sided());
         }
         let count = |members: &Vec<usize>| {

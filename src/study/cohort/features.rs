@@ -1,9 +1,18 @@
 //! A column's values for the subjects analysed.
 
-use super::privacy::{Publicity, could_be_issued};
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::privacy::{Publicity, could_be_issued, three_digits};
 use super::selection::Selection;
+use crate::stats::design::Design;
+use crate::stats::outcome::Outcome;
+use crate::stats::summary::gather;
 use crate::stats::univariate::Scale;
+use crate::study::Filter;
 use crate::study::ordering::{steps, times};
+use crate::study::sets::level_indicators;
 use crate::table::{Column, Kind, distinct, few_distinct, present};
 
 /// What the outcome is called.
@@ -12,12 +21,13 @@ pub struct OutcomeLabels {
     pub column: String,
     /// None for a number. Of two, the first is the cases'.
     pub classes: Vec<String>,
+    pub event: Option<Filter>,
     /// The numbers behind two classes that were made by splitting a numeric column.
     pub before_split: Option<Vec<f64>>,
 }
 
 /// A column of the user's table, as observed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Feature {
     pub name: String,
     /// One per subject; NaN where missing. If there are `levels`, an index into them.
@@ -25,15 +35,63 @@ pub struct Feature {
     /// None for a measurement.
     pub levels: Vec<String>,
     pub scale: Scale,
+    /// Each subject's value or code at the baseline; NaN where missing.
+    pub baseline: Option<Vec<f64>>,
 }
 
 impl Feature {
     /// A quartile as it may be printed: to three digits, if it could name a patient.
     pub fn blur(&self) -> fn(f64) -> f64 {
         match could_be_issued(&self.observed) {
-            true => |value| format!("{value:.2e}").parse().unwrap_or(value),
+            true => three_digits,
             false => |value| value,
         }
+    }
+
+    /// One indicator says all there is about two levels.
+    pub(in crate::study) fn coded_columns(&self) -> usize {
+        match self.scale {
+            Scale::Nominal(levels @ 3..) => levels,
+            _ => 1,
+        }
+    }
+
+    /// Of these subjects alone.
+    pub fn subset(&self, kept: &[usize]) -> Self {
+        Self {
+            observed: gather(&self.observed, kept),
+            baseline: self.baseline.as_ref().map(|own| gather(own, kept)),
+            ..self.clone()
+        }
+    }
+
+    /// A model's terms for a complete `baseline`.
+    pub(in crate::study) fn terms_of(&self, baseline: Vec<f64>) -> Vec<Vec<f64>> {
+        match self.scale {
+            Scale::Nominal(_) => level_indicators(&baseline),
+            _ => vec![baseline],
+        }
+    }
+
+    /// The values and the design by which it is tested alone. With a baseline, that is one more term,
+    /// and a value without it is missing.
+    pub fn alone<'a>(&self, design: &'a Design, outcome: &Outcome) -> (Vec<f64>, Cow<'a, Design>) {
+        let Some(baseline) = &self.baseline else {
+            return (self.observed.clone(), Cow::Borrowed(design));
+        };
+        let stand_in = present(baseline).next().unwrap_or(0.0);
+        let complete = |(&value, &earlier): (&f64, &f64)| {
+            if earlier.is_nan() {
+                (f64::NAN, stand_in)
+            } else {
+                (value, earlier)
+            }
+        };
+        let (values, baseline) = self.observed.iter().zip(baseline).map(complete).unzip();
+        (
+            values,
+            Cow::Owned(design.with_terms(&self.terms_of(baseline), &outcome.scores())),
+        )
     }
 
     pub fn gaps(&self) -> usize {
@@ -82,6 +140,27 @@ impl<'a> Gathered<'a> {
         }
     }
 
+    /// Its values at the baseline, coded alike; `None` unless half of the subjects have one.
+    pub fn baseline(&self, selection: &Selection) -> Option<Vec<f64>> {
+        let rows = Some(&selection.rows.baseline).filter(|rows| !rows.is_empty())?;
+        let coded = match self.form {
+            Form::Numbers if self.column.kind == Kind::Date => times(self.column)?,
+            Form::Steps(_) => steps(self.column)?,
+            _ => self.column.values.clone(),
+        };
+        let earlier = |own: &Vec<usize>| rows[own[0]].map_or(f64::NAN, |row| coded[row]);
+        let baseline = Vec::from_iter(selection.subjects.iter().map(earlier));
+        (2 * present(&baseline).count() >= baseline.len()).then_some(baseline)
+    }
+
+    /// Whether nobody's value is known to differ from `others`.
+    pub fn equals(&self, others: &[f64]) -> bool {
+        self.values
+            .iter()
+            .zip(others)
+            .all(|(own, other)| own == other || own.is_nan() || other.is_nan())
+    }
+
     pub fn is_category(&self) -> bool {
         !matches!(self.form, Form::Numbers)
     }
@@ -91,7 +170,7 @@ impl<'a> Gathered<'a> {
     }
 
     /// The feature, and whether a label was withheld. It keeps only the levels that occur.
-    pub fn into_feature(self) -> (Feature, bool) {
+    pub fn into_feature(self, baseline: Option<Vec<f64>>) -> (Feature, bool) {
         let Self {
             column,
             mut values,
@@ -134,6 +213,7 @@ impl<'a> Gathered<'a> {
         let feature = Feature {
             name: column.name.clone(),
             observed: values,
+            baseline,
             scale: scale(labels.len()),
             levels: labels.into_iter().zip(1..).map(name).collect(),
         };

@@ -11,12 +11,15 @@ pub(super) mod selection;
 mod features;
 mod strata;
 
+mod balance;
+
 mod adjustment;
 mod caveats;
 mod screen;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+pub use adjustment::can_separate;
 pub use features::{Feature, OutcomeLabels};
 pub(super) use screen::MAX_CODED_LEVELS;
 
@@ -32,6 +35,8 @@ use selection::Selection;
 /// The fewest subjects in a group or class.
 pub const MIN_GROUP: usize = 3;
 pub const MIN_PATIENTS: usize = 2 * MIN_GROUP;
+/// An analysis holds several copies of them, and a browser has 4 GB.
+pub const MOST_CODED_CELLS: usize = 25_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Cohort {
@@ -49,13 +54,22 @@ pub fn cohort(table: &Table, roles: &Roles) -> Result<Cohort, Problem> {
 }
 
 pub(super) fn select<'a>(table: &'a Table, roles: &Roles) -> Result<Selection<'a>, Problem> {
-    let aside: BTreeSet<&String> = roles.set_aside.iter().map(|own| &own.column).collect();
-    let is_feature =
-        |column: &&Column| column.name != roles.outcome && !aside.contains(&column.name);
-    let features: Vec<&Column> = table.columns().iter().filter(is_feature).collect();
-    let mut selection = Selection::of(table, roles, &features)?;
+    let mut selection = Selection::of(table, roles)?;
+    check_times(&selection, roles)?;
     adjustment::allow_for_confounders(&mut selection, roles)?;
     Ok(selection)
+}
+
+fn check_times(selection: &Selection, roles: &Roles) -> Result<(), Problem> {
+    let (Some(event), Outcome::Survival(fates)) = (&roles.event, selection.coded_outcome()) else {
+        return Ok(());
+    };
+    let negative = fates.iter().filter(|fate| fate.time < 0.0).count();
+    match fates.iter().filter(|fate| fate.is_event).count() {
+        _ if negative > 0 => Err(Problem::NegativeTime(roles.outcome.clone(), negative)),
+        events @ ..MIN_GROUP => Err(Problem::FewEvents(event.clone(), events)),
+        _ => Ok(()),
+    }
 }
 
 impl Cohort {
@@ -89,6 +103,7 @@ impl Cohort {
             labels: OutcomeLabels {
                 column: roles.outcome.clone(),
                 classes: roles.coding.classes(),
+                event: roles.event.clone(),
                 before_split,
             },
             design: selection.design.clone(),
@@ -100,11 +115,23 @@ impl Cohort {
         if used.is_empty() {
             return Err(Problem::NoFeature(cohort.account.excluded));
         }
+        let columns = cohort
+            .features
+            .iter()
+            .map(Feature::coded_columns)
+            .sum::<usize>();
+        if columns.saturating_mul(values.len()) > MOST_CODED_CELLS {
+            return Err(Problem::TooLarge {
+                columns,
+                patients: values.len(),
+            });
+        }
         for name in roles
             .confounders
             .iter()
             .map(|own| &own.column)
             .chain([&roles.outcome])
+            .chain(roles.event.iter().map(|own| &own.column))
         {
             used.push(column(table, name)?);
         }
@@ -120,7 +147,7 @@ impl Cohort {
             BTreeMap::from_iter(roles.restored.iter().map(|(name, cause)| (name, cause)));
         let screen = Screen::new(&self.labels, &self.outcome, &self.design, columns.len());
         let mut used = Vec::new();
-        let mut overruled: Vec<SetAside> = Vec::new();
+        let (mut overruled, mut unadjusted) = (Vec::<SetAside>::new(), Vec::new());
         let (mut separating, mut following, mut withheld) = (Vec::new(), Vec::new(), Vec::new());
         for column in columns.iter().filter(|column| column.name != roles.outcome) {
             let name = &column.name;
@@ -131,6 +158,11 @@ impl Cohort {
             let gathered = Gathered::new(column, roles.scales.contains(name), selection);
             let (values, is_category) = (&gathered.values, gathered.is_category());
             let objection = screen.objection(values, is_category);
+            let baseline = gathered.baseline(selection);
+            let is_unchanged = baseline.as_ref().is_some_and(|own| gathered.equals(own));
+            let objection = is_unchanged
+                .then_some((Cause::Unchanged, false))
+                .or(objection);
             let objection = objection.or(gathered.is_personal().then_some((Cause::Personal, true)));
             match (objection, restored.get(name)) {
                 (Some((cause, restorable @ false)), _) | (Some((cause, restorable)), None) => {
@@ -149,7 +181,9 @@ impl Cohort {
                     .follows_outcome(values, is_category)
                     .then(|| name.clone()),
             );
-            let (feature, withholds) = gathered.into_feature();
+            unadjusted
+                .extend((roles.baseline.is_some() && baseline.is_none()).then(|| name.clone()));
+            let (feature, withholds) = gathered.into_feature(baseline);
             withheld.extend(withholds.then(|| name.clone()));
             self.features.push(feature);
             used.push(column);
@@ -158,6 +192,7 @@ impl Cohort {
         notes.extend((!overruled.is_empty()).then_some(Note::Restored(overruled)));
         notes.extend((!separating.is_empty()).then_some(Note::Separating(separating)));
         notes.extend((!following.is_empty()).then_some(Note::Following(following)));
+        notes.extend((!unadjusted.is_empty()).then_some(Note::Unadjusted(unadjusted)));
         notes.extend((!withheld.is_empty()).then_some(Note::Withheld(withheld)));
         used
     }

@@ -64,3 +64,8 @@ pub fn could_be_issued(values: &[f64]) -> bool {
     let (low, high) = extremes(present(values));
     low >= 1e4 && high < 100.0 * low && present(values).all(|value| value.fract() == 0.0)
 }
+
+/// Too coarse to give one patient's number away.
+pub fn three_digits(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}

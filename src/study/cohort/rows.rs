@@ -6,7 +6,7 @@ use super::key::{patient_codes, visit_column};
 use crate::study::problem::column;
 use crate::study::sets::{grouped, is_constant};
 use crate::study::{
-    Filter, Headcount, Members, Note, Omission, OutcomeCoding, Problem, Roles, sets_of,
+    Filter, Headcount, Members, Note, Omission, OutcomeCoding, Problem, Roles, Take, sets_of,
 };
 use crate::table::{Column, Table, Unread, present};
 
@@ -16,7 +16,12 @@ pub struct Rows<'a> {
     pub outcome: Vec<f64>,
     /// For each row of the table, its patient's number, from 0; NaN if that is not known.
     pub patient: Vec<f64>,
-    pub has_classes: bool,
+    /// The number of classes; 0 for a number.
+    pub classes: usize,
+    /// For each row of the table, 1 for an event and 0 for a censored time; empty without censoring.
+    pub event: Vec<f64>,
+    /// For each row of the table, its patient's row at the baseline; empty without one.
+    pub baseline: Vec<Option<usize>>,
     /// In the table's order.
     pub kept: Vec<usize>,
     pub in_file: Headcount,
@@ -43,7 +48,9 @@ impl<'a> Rows<'a> {
                 .as_ref()
                 .map_or(Vec::new(), |_| grouped(&patient, &kept)),
             patient,
-            has_classes: roles.coding != OutcomeCoding::Number,
+            classes: roles.coding.classes().len(),
+            event: Vec::new(),
+            baseline: Vec::new(),
             kept,
             in_file: Headcount::default(),
             flow: Vec::new(),
@@ -82,6 +89,19 @@ impl<'a> Rows<'a> {
         rows.leave_out(Omission::OtherLevel(roles.outcome.clone()), |row| {
             outcome[row].is_nan()
         });
+        if let Some(event) = &roles.event {
+            let happened = column(table, &event.column)?
+                .value_of(&event.value)
+                .ok_or_else(|| Problem::FewEvents(event.clone(), 0))?;
+            let status = rows.values_of(&event.column)?;
+            rows.event = status
+                .iter()
+                .map(|&own| f64::from(own == happened))
+                .collect();
+            rows.leave_out(Omission::Empty(event.column.clone()), |row| {
+                status[row].is_nan()
+            });
+        }
         if let Some(key) = &roles.patient {
             let patient = rows.patient.clone();
             rows.leave_out(Omission::Empty(key.column.clone()), |row| {
@@ -167,6 +187,9 @@ impl<'a> Rows<'a> {
 
     /// Keeps the rows of one visit or condition.
     pub fn keep_visit(&mut self, roles: &Roles) -> Result<(), Problem> {
+        if let Some(baseline) = &roles.baseline {
+            self.find_baselines(baseline, roles)?;
+        }
         for filters in by_column(&roles.visit) {
             let column = visit_column(self.table, roles.patient.as_ref(), &filters[0].column)?;
             self.keep(
@@ -179,6 +202,42 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
+    /// Of a patient's several rows at the baseline, the one in the conditions that were chosen counts.
+    fn find_baselines(&mut self, baseline: &Filter, roles: &Roles) -> Result<(), Problem> {
+        let key = roles.patient.as_ref().ok_or(Problem::NoVisits)?;
+        let passing = |filter: &Filter| {
+            let column = visit_column(self.table, Some(key), &filter.column)?;
+            let wanted = value_of(&column, filter)?;
+            Ok(Vec::from_iter(
+                column.values.iter().map(|&own| own == wanted),
+            ))
+        };
+        let is_baseline = passing(baseline)?;
+        let chosen: Vec<Vec<bool>> = roles.visit.iter().map(passing).collect::<Result<_, _>>()?;
+        if chosen.contains(&is_baseline) {
+            return Err(Problem::BaselineIsVisit(baseline.clone()));
+        }
+        self.baseline = vec![None; self.table.rows()];
+        for rows in &self.repeated {
+            let own = rows.iter().copied().filter(|&row| is_baseline[row]);
+            let best = own.min_by_key(|&row| chosen.iter().filter(|passes| !passes[row]).count());
+            rows.iter()
+                .filter(|&&row| !is_baseline[row])
+                .for_each(|&row| self.baseline[row] = best);
+        }
+        let followed = Vec::from_iter(
+            self.patients()
+                .into_iter()
+                .filter(|own| own.iter().any(|&row| !is_baseline[row])),
+        );
+        self.keep_only(Omission::NoFollowUp, &followed);
+        // Visits are numbered from the patient's first, which is the baseline.
+        if !matches!(roles.take, Take::Number(2..)) {
+            self.leave_out(Omission::Baseline(baseline.clone()), |row| is_baseline[row]);
+        }
+        Ok(())
+    }
+
     /// Keeps the rows whose `values` of `column` pass one of the `filters`.
     fn keep(
         &mut self,
@@ -187,11 +246,10 @@ impl<'a> Rows<'a> {
         column: &Column,
         values: &[f64],
     ) -> Result<(), Problem> {
-        let value = |filter: &Filter| {
-            let value = column.value_of(&filter.value);
-            value.ok_or_else(|| Problem::NoRows(filter.clone()))
-        };
-        let wanted: Vec<f64> = filters.iter().map(value).collect::<Result<_, _>>()?;
+        let wanted: Vec<f64> = filters
+            .iter()
+            .map(|own| value_of(column, own))
+            .collect::<Result<_, _>>()?;
         self.leave_out(step, |row| !wanted.contains(&values[row]));
         self.notes.push(Note::Kept(filters));
         Ok(())
@@ -203,15 +261,25 @@ impl<'a> Rows<'a> {
     }
 
     pub fn changes_class(&self, rows: &[usize]) -> bool {
-        self.has_classes && !is_constant(&self.outcome, rows)
+        self.classes > 0 && !is_constant(&self.outcome, rows)
     }
 
-    /// Whether at least half of the patients are in several classes.
-    pub fn most_change_class(&self) -> bool {
-        let patients = self.patients();
-        let changing = patients.iter().filter(|rows| self.changes_class(rows));
-        changing.count() * 2 >= patients.len().max(1)
+    pub fn has_every_class(&self, rows: &[usize]) -> bool {
+        grouped(&self.outcome, rows).len() == self.classes
     }
+
+    /// Whether at least half of the patients are in every class.
+    pub fn most_have_every_class(&self) -> bool {
+        let patients = self.patients();
+        let complete = patients.iter().filter(|rows| self.has_every_class(rows));
+        complete.count() * 2 >= patients.len().max(1)
+    }
+}
+
+fn value_of(column: &Column, filter: &Filter) -> Result<f64, Problem> {
+    column
+        .value_of(&filter.value)
+        .ok_or_else(|| Problem::NoRows(filter.clone()))
 }
 
 fn by_column(filters: &[Filter]) -> Vec<Vec<Filter>> {

@@ -22,8 +22,10 @@ pub(super) struct Screen<'a> {
     classes: &'a [String],
     /// The subjects of each class.
     members: Vec<Vec<usize>>,
-    /// A numeric outcome, and its subjects from the lowest to the highest.
-    scale: Option<(&'a [f64], Vec<usize>)>,
+    /// The subjects from the lowest of a numeric outcome to the highest, and that outcome.
+    scale: Option<(Vec<usize>, Vec<f64>)>,
+    /// The event's column, with the subjects who had it and the others.
+    event: Option<(&'a str, [Vec<usize>; 2])>,
     /// Among more features than subjects, some match the outcome by chance.
     is_wide: bool,
 }
@@ -38,13 +40,27 @@ impl<'a> Screen<'a> {
         let (members, numbers) = match outcome {
             Outcome::Classes(_) => (outcome.classes(), labels.before_split.as_ref()),
             Outcome::Number(numbers) => (Vec::new(), Some(numbers)),
+            Outcome::Survival(_) => (Vec::new(), None),
         };
+        let fates = match outcome {
+            Outcome::Survival(fates) => &fates[..],
+            _ => &[],
+        };
+        let with = |is_event| {
+            Vec::from_iter((0..fates.len()).filter(|&at| fates[at].is_event == is_event))
+        };
+        let times = Vec::from_iter(fates.iter().map(|fate| fate.time));
+        let numbers = numbers.cloned().or(labels.event.as_ref().map(|_| times));
         Self {
             name: &labels.column,
             design,
             classes: &labels.classes,
             members,
-            scale: numbers.map(|numbers| (&numbers[..], order(numbers))),
+            scale: numbers.map(|numbers| (order(&numbers), numbers)),
+            event: labels
+                .event
+                .as_ref()
+                .map(|own| (&own.column[..], [true, false].map(with))),
             is_wide: features > design.subjects(),
         }
     }
@@ -66,6 +82,11 @@ impl<'a> Screen<'a> {
                 DesignKind::Paired => Cause::ConstantInPairs,
                 _ => Cause::ConstantInStrata,
             },
+            _ if let Some((name, sides)) = &self.event
+                && sides.iter().all(is_flat) =>
+            {
+                Cause::Recoding((*name).into())
+            }
             None if self.recodes(values, is_category) => Cause::Recoding(self.name.into()),
             _ if observed * 2 < values.len() => Cause::MostlyMissing,
             _ => return None,
@@ -114,7 +135,7 @@ impl<'a> Screen<'a> {
 
     /// Bands of a numeric outcome, or a rising or falling function of it.
     pub fn follows_outcome(&self, values: &[f64], is_category: bool) -> bool {
-        let Some((numbers, ascending)) = &self.scale else {
+        let Some((ascending, numbers)) = &self.scale else {
             return false;
         };
         let subjects: Vec<usize> = ascending

@@ -1,29 +1,42 @@
-//! From rows to subjects: one for each patient, or two if the patients are in both groups.
+//! From rows to subjects: one for each patient, or one for each group if the patients are in all.
+
+use std::collections::BTreeSet;
 
 use super::key::visit_column;
 use super::rows::Rows;
 use crate::stats::design::Design;
 use crate::stats::outcome::Outcome;
-use crate::stats::ranks::sort_by_number;
+use crate::stats::ranks::{NormalScores, sort_by_number};
+use crate::stats::survival::Fate;
 use crate::study::ordering::times;
 use crate::study::problem::column;
-use crate::study::sets::grouped;
+use crate::study::sets::{grouped, grouped_in_order};
 use crate::study::{
-    Account, Level, Loss, Members, Note, Omission, Problem, Roles, StratumBalance, Take,
+    Account, ConfounderBalance, Filter, Level, Loss, Members, Note, Omission, Problem, Roles,
+    StratumBalance, Take,
 };
 use crate::table::{Column, Table};
 
+const MOST_SAMPLED: usize = 100;
+
 pub struct Selection<'a> {
     pub rows: Rows<'a>,
-    /// Each subject's row, or the rows to average. The two subjects of a pair are neighbours.
+    /// Each subject's row, or the rows to average. A patient's subjects are neighbours.
     pub subjects: Vec<Vec<usize>>,
     pub design: Design,
     pub balance: Vec<StratumBalance>,
+    pub confounders: Vec<ConfounderBalance>,
+    /// The columns that may become features.
+    features: Vec<&'a Column>,
 }
 
 impl<'a> Selection<'a> {
-    /// Before any confounder. Rows in which all the `features` are missing are left out.
-    pub fn of(table: &'a Table, roles: &Roles, features: &[&Column]) -> Result<Self, Problem> {
+    /// Before any confounder. Rows in which every feature is missing are left out.
+    pub fn of(table: &'a Table, roles: &Roles) -> Result<Self, Problem> {
+        let aside = BTreeSet::from_iter(roles.set_aside.iter().map(|own| &own.column));
+        let is_feature =
+            |column: &&Column| column.name != roles.outcome && !aside.contains(&column.name);
+        let features = Vec::from_iter(table.columns().iter().filter(is_feature));
         let mut rows = Rows::eligible(table, roles)?;
         rows.keep_visit(roles)?;
         if !features.is_empty() {
@@ -36,13 +49,20 @@ impl<'a> Selection<'a> {
             rows,
             design: Design::independent(0),
             balance: Vec::new(),
+            confounders: Vec::new(),
+            features,
         };
+        if let Some(baseline) = &roles.baseline {
+            selection.keep_those_with_baseline(baseline, roles)?;
+        }
         if let Some(family) = &roles.family {
             selection.keep_one_per_family(family, roles)?;
         }
         let subjects = selection.subjects.len();
         selection.design = match roles.is_paired {
-            true => Design::paired(&Vec::from_iter((0..subjects).map(|subject| subject / 2))),
+            true => Design::paired(&Vec::from_iter(
+                (0..subjects).map(|subject| subject / selection.rows.classes),
+            )),
             false => Design::independent(subjects),
         };
         Ok(selection)
@@ -63,7 +83,7 @@ impl<'a> Selection<'a> {
 
     /// Each subject's class or number.
     pub fn outcome(&self) -> Vec<f64> {
-        self.gather(&self.rows.outcome, !self.rows.has_classes)
+        self.gather(&self.rows.outcome, self.rows.classes == 0)
     }
 
     pub fn groups(&self, roles: &Roles) -> Vec<Level> {
@@ -104,15 +124,69 @@ impl<'a> Selection<'a> {
             analysed: Some(self.rows.headcount()),
             notes: self.rows.notes.clone(),
             balance: self.balance.clone(),
+            confounders: self.confounders.clone(),
             ..Account::default()
         }
     }
 
     pub fn coded_outcome(&self) -> Outcome {
-        match self.rows.has_classes {
-            true => Outcome::Classes(self.outcome().iter().map(|&class| class as usize).collect()),
-            false => Outcome::Number(self.outcome()),
+        let values = self.outcome();
+        if self.rows.classes > 0 {
+            Outcome::Classes(values.iter().map(|&class| class as usize).collect())
+        } else if self.rows.event.is_empty() {
+            Outcome::Number(values)
+        } else {
+            let fate = |(time, event): (f64, f64)| Fate {
+                time,
+                is_event: event == 1.0,
+            };
+            Outcome::Survival(
+                values
+                    .into_iter()
+                    .zip(self.gather(&self.rows.event, false))
+                    .map(fate)
+                    .collect(),
+            )
         }
+    }
+
+    /// What confounders must explain: the outcome's scores, with a number's as normal scores.
+    pub fn outcome_scores(&self) -> Vec<Vec<f64>> {
+        match self.coded_outcome() {
+            Outcome::Number(values) => vec![NormalScores::of_observed(&values)],
+            other => other.scores(),
+        }
+    }
+
+    /// The normal scores of features from all over the table.
+    pub fn sample_of_features(&self) -> Vec<Vec<f64>> {
+        let sample = self
+            .features
+            .iter()
+            .step_by(self.features.len().div_ceil(MOST_SAMPLED).max(1));
+        sample
+            .map(|own| NormalScores::of_observed(&self.gather(&own.values, false)))
+            .collect()
+    }
+
+    fn keep_those_with_baseline(
+        &mut self,
+        baseline: &Filter,
+        roles: &Roles,
+    ) -> Result<(), Problem> {
+        if roles.is_paired {
+            return Err(Problem::PairsWithBaseline);
+        }
+        let lacks = Vec::from_iter(
+            self.subjects
+                .iter()
+                .map(|rows| self.rows.baseline[rows[0]].is_none()),
+        );
+        self.leave_out(Omission::NoBaseline(baseline.clone()), |subject| {
+            lacks[subject]
+        });
+        self.rows.notes.push(Note::Baseline(baseline.clone()));
+        Ok(())
     }
 
     /// The member with the lowest identifier stands for each family, whatever their outcome.
@@ -131,11 +205,11 @@ impl<'a> Selection<'a> {
                 is_spare[subject] = patient[subject] != patient[members[0]];
             }
         }
-        // A pair stays whole even if its two rows name different families.
+        // A patient stays whole even if their rows name different families.
         if roles.is_paired {
-            is_spare = (0..family.len())
-                .map(|at| is_spare[at] || is_spare[at ^ 1])
-                .collect();
+            for own in is_spare.chunks_mut(self.rows.classes) {
+                own.fill(own.contains(&true));
+            }
         }
         self.leave_out(Omission::Relatives(name.into()), |subject| {
             is_spare[subject]
@@ -161,11 +235,11 @@ fn one_visit_each(rows: &mut Rows, roles: &Roles) -> Result<Vec<Vec<usize>>, Pro
     }
     let changing = series.iter().filter(|own| rows.changes_class(own)).count();
     if roles.is_paired {
-        series.retain(|own| rows.changes_class(own));
-        let halves = |own: Vec<usize>| {
-            <[Vec<usize>; 2]>::from(own.into_iter().partition(|&row| rows.outcome[row] == 0.0))
-        };
-        series = series.into_iter().flat_map(halves).collect();
+        series.retain(|own| rows.has_every_class(own));
+        series = series
+            .iter()
+            .flat_map(|own| grouped_in_order(&rows.outcome, own))
+            .collect();
         rows.keep_only(Omission::Unpaired, &series);
         rows.notes.push(Note::Paired(key.clone()));
     } else if changing > 0 && roles.take == Take::Average {
@@ -202,7 +276,7 @@ fn take(rows: &mut Rows, series: Vec<Vec<usize>>, roles: &Roles) -> Vec<Vec<usiz
     if roles.take == Take::Average && used.end == 1 {
         rows.notes.push(Note::NothingAveraged);
     }
-    let patients = series.chunks(1 + usize::from(roles.is_paired));
+    let patients = series.chunks(if roles.is_paired { rows.classes } else { 1 });
     let complete = patients.filter(|patient| patient.iter().all(|own| own.len() >= used.end));
     let series: Vec<Vec<usize>> = complete.flatten().cloned().collect();
     rows.keep_only(Omission::FewerVisits(used.end), &series);

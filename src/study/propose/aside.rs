@@ -26,7 +26,7 @@ pub fn role_columns(roles: &Roles, visits: Option<&Visits>) -> Causes {
     {
         add(name, Cause::Visit, true);
     }
-    for filter in &roles.visit {
+    for filter in roles.visit.iter().chain(&roles.baseline) {
         add(&filter.column, Cause::Visit, true);
     }
     // A column that is restricted to several levels can still differ between the groups.

@@ -5,21 +5,26 @@ use super::evidence::Sets;
 use super::names::names_sites;
 use super::patients::has_role;
 use super::recurring::{Scan, design_columns};
-use crate::stats::summary::median;
+use crate::stats::adjustment::spline;
+use crate::stats::design::Design;
+use crate::stats::summary::{gather, median};
 use crate::stats::univariate::{Scale, test_feature};
+use crate::study::cohort::MAX_CODED_LEVELS;
 use crate::study::cohort::selection::Selection;
 use crate::study::problem::column;
-use crate::study::sets::is_constant;
-use crate::study::{Answer, Cause, Doubt, Problem, Roles, SetAside, Stated, Topic};
-use crate::table::{Column, Kind, distinct, identifies, present};
+use crate::study::sets::{grouped_in_order, is_constant, level_indicators};
+use crate::study::{Answer, Cause, Control, Doubt, Problem, Roles, SetAside, Stated, Topic};
+use crate::table::{Column, Kind, Table, distinct, present};
 
 /// The p-values at which a column goes with the outcome: one named as a site, and any other.
 const NAMED_LEVEL: f64 = 0.01;
 const UNNAMED_LEVEL: f64 = 1e-4;
+/// The p-value at which something jumps between the values of a confounder.
+const JUMP_LEVEL: f64 = 1e-3;
 /// A level of fewer patients has one outcome by chance.
 const SIZEABLE: usize = 8;
 
-/// Whether a confounder is a measurement, and not a code.
+/// Whether a confounder's own values make it a measurement, and not a code.
 pub(super) fn is_measurement(column: &Column, outcome: &Column) -> bool {
     if column.kind != Kind::Number {
         return column.kind == Kind::Date;
@@ -36,13 +41,85 @@ pub(super) fn is_measurement(column: &Column, outcome: &Column) -> bool {
             && outcome.kind != Kind::Number
             || sets.is_regular() && sets.varying(&outcome.values) > 0.9
     };
-    let is_named = || names_sites(column) || identifies(&column.name).is_some();
+
     let is_code = could_identify(column)
-        && (is_numbering
-            || are_long_codes(&values) && values.len() < filled
-            || are_matched()
-            || is_named());
+        && (is_numbering || are_long_codes(&values) && values.len() < filled || are_matched());
     !is_few && !is_code
+}
+
+/// Recurring whole numbers are codes after all if their counts, the outcome or a feature jump from
+/// one to the next, as no curve does. If nothing does, either reading gives the same finding.
+pub(super) fn find_codes(table: &Table, stated: &Stated, roles: &mut Roles) -> Result<(), Problem> {
+    if roles
+        .confounders
+        .iter()
+        .all(|own| own.control != Control::Spline)
+    {
+        return Ok(());
+    }
+    let selection = Selection::of(table, roles)?;
+    for role in roles
+        .confounders
+        .iter_mut()
+        .filter(|own| own.control == Control::Spline)
+    {
+        let own = column(table, &role.column)?;
+        let values = selection.gather(&selection.rows.carried(own), false);
+        let known = Vec::from_iter((0..values.len()).filter(|&at| !values[at].is_nan()));
+        let values = gather(&values, &known);
+        let sets = Sets::of(&values, &Vec::from_iter(0..values.len()));
+        if !could_identify(own)
+            || !(2..=MAX_CODED_LEVELS.min(values.len() / 3)).contains(&sets.len())
+        {
+            continue;
+        }
+        let responses = [selection.outcome_scores(), selection.sample_of_features()].concat();
+        let mut responses = Vec::from_iter(responses.iter().map(|own| gather(own, &known)));
+        responses.retain(|own| !sets.is_smooth(own));
+        let curve = Design::independent(values.len()).with_terms(&spline(&values, 5), &[]);
+        if are_lumpy(&values)
+            || curve.p_of_adding(level_indicators(&values), &responses) < JUMP_LEVEL
+        {
+            let is_exact = stated
+                .strata
+                .iter()
+                .any(|name| table.position(name) == table.position(&own.name));
+            role.control = if is_exact {
+                Control::Strata
+            } else {
+                Control::Indicators
+            };
+        }
+    }
+    Ok(())
+}
+
+/// Whether the counts of neighbouring whole numbers often differ by more than chance, and by more than
+/// a taste for round numbers or a fixed step explains.
+fn are_lumpy(values: &[f64]) -> bool {
+    let sets = grouped_in_order(values, &Vec::from_iter(0..values.len()));
+    let lowest = values[sets[0][0]];
+    let share = |from: f64, step: f64| {
+        values
+            .iter()
+            .filter(|&&own| (own - from) % step == 0.0)
+            .count() as f64
+            / values.len() as f64
+    };
+    let is_stepped = (2..=30).any(|step| share(lowest, f64::from(step)) == 1.0);
+    let count = |value: f64| {
+        sets.iter()
+            .find(|own| values[own[0]] == value)
+            .map_or(0.0, |own| own.len() as f64)
+    };
+    let jumps = |own: &&Vec<usize>| {
+        let (here, next) = (own.len() as f64, count(values[own[0]] + 1.0));
+        (here - next) * (here - next) > 6.0 * (here + next) && here.max(next) > 2.0 * here.min(next)
+    };
+    !is_stepped
+        && share(0.0, 2.0) < 0.7
+        && share(0.0, 5.0) < 0.35
+        && sets.iter().filter(jumps).count() * 4 >= sets.len().max(12)
 }
 
 /// The doubts about the patients selected, and the columns to set aside with a warning.
@@ -61,7 +138,12 @@ pub(super) fn doubts(
     let patient = roles.patient.as_ref().or(stated.patient.as_ref());
     let patient = patient.map(|key| column(table, &key.column)).transpose()?;
     columns.retain(|own| {
-        !has_role(&own.name, roles) && patient.is_none_or(|patient| patient.name != own.name)
+        !has_role(&own.name, roles)
+            && roles
+                .event
+                .as_ref()
+                .is_none_or(|event| event.column != own.name)
+            && patient.is_none_or(|patient| patient.name != own.name)
     });
     let rows: Vec<usize> = selection.subjects.iter().map(|rows| rows[0]).collect();
     let scan = Scan {
@@ -178,8 +260,9 @@ fn site(column: &Column, selection: &Selection, roles: &Roles) -> Option<Site> {
     }
     let contrasts: Vec<Vec<bool>> = match roles.coding.classes().len() {
         0 => {
-            let middle = median(outcome.iter().copied());
-            vec![outcome.iter().map(|&value| value > middle).collect()]
+            let scores = selection.coded_outcome().scores().remove(0);
+            let middle = median(scores.iter().copied());
+            vec![scores.iter().map(|&value| value > middle).collect()]
         }
         classes => (usize::from(classes == 2)..classes)
             .map(|class| outcome.iter().map(|&own| own == class as f64).collect())

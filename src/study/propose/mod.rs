@@ -9,6 +9,7 @@ mod names;
 
 mod columns;
 
+mod events;
 mod outcome;
 mod recurring;
 
@@ -21,6 +22,7 @@ mod confounders;
 
 use std::collections::BTreeMap;
 
+pub use outcome::MOST_GROUPS;
 pub(super) use outcome::outcome_levels;
 pub use suggest::{group_columns, outcome_columns};
 pub use visits::{Occasion, Visits};
@@ -30,7 +32,7 @@ use super::cohort::privacy::Publicity;
 use super::cohort::select;
 use super::ordering::steps;
 use super::problem::{column, locate};
-use super::{Aim, ConfounderRole, Control, Doubt, Filter, Problem, Roles, Stated, Take};
+use super::{Aim, Cause, ConfounderRole, Control, Doubt, Filter, Problem, Roles, Stated, Take};
 use crate::table::{Column, Kind, Table};
 use aside::{numbered_patients, role_columns, set_aside};
 use columns::by_nature;
@@ -46,9 +48,10 @@ pub struct Proposal {
 
 pub fn propose(table: &Table, aim: &Aim, stated: &Stated) -> Result<Proposal, Problem> {
     let mut roles = stated_roles(table, aim, stated)?;
+    let censoring = events::propose(table, aim, stated, &mut roles)?;
     if let Some(doubt) = patients::propose(table, stated, &mut roles)? {
         // Until the patients are known, no visit can be chosen and every row counts.
-        roles.visit.clear();
+        (roles.visit, roles.baseline) = Default::default();
         set_aside(table, stated, &role_columns(&roles, None), &mut roles)?;
         return Ok(Proposal {
             roles,
@@ -57,6 +60,7 @@ pub fn propose(table: &Table, aim: &Aim, stated: &Stated) -> Result<Proposal, Pr
         });
     }
     let (visits, mut doubts) = visits::propose(table, aim, stated, &mut roles)?;
+    doubts.extend(censoring);
     let codes = match &roles.patient {
         Some(key) => patient_codes(table, key)?,
         None => (0..table.rows()).map(|row| row as f64).collect(),
@@ -65,8 +69,15 @@ pub fn propose(table: &Table, aim: &Aim, stated: &Stated) -> Result<Proposal, Pr
 
     let mut causes = numbered_patients(table, &codes);
     causes.extend(role_columns(&roles, visits.as_ref()));
+    if let Some(event) = &stated.event {
+        causes.insert(
+            column(table, &event.column)?.name.clone(),
+            (Cause::Event, false),
+        );
+    }
     set_aside(table, stated, &causes, &mut roles)?;
     if doubts.is_empty() {
+        confounders::find_codes(table, stated, &mut roles)?;
         let warned;
         (doubts, warned) = confounders::doubts(&select(table, &roles)?, stated, &roles)?;
         if !warned.is_empty() {
@@ -135,6 +146,7 @@ fn stated_roles(table: &Table, aim: &Aim, stated: &Stated) -> Result<Roles, Prob
             .map(|own| own.name.clone()),
         only: stated.only.iter().map(filter).collect::<Result<_, _>>()?,
         visit: stated.visit.iter().map(filter).collect::<Result<_, _>>()?,
+        baseline: stated.baseline.as_ref().map(filter).transpose()?,
         take: stated.take.unwrap_or(Take::FIRST),
         confounders: confounders.into_values().collect(),
         scales: table
@@ -153,6 +165,7 @@ fn refuse_personal_filters(table: &Table, roles: &Roles, patients: &[f64]) -> Re
     let visit = roles
         .visit
         .iter()
+        .chain(&roles.baseline)
         .map(|filter| (filter, roles.patient.as_ref()));
     for (filter, key) in only.chain(visit) {
         let column = &*visit_column(table, key, &filter.column)?;

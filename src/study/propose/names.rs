@@ -143,6 +143,52 @@ pub fn names_sites(column: &Column) -> bool {
     }
 }
 
+const TIME_WORDS: &[&str] = &[
+    "time", "futime", "survival", "surv", "os", "pfs", "dfs", "rfs", "follow", "followup", "fu",
+    "up", "tte",
+];
+const TIME_UNITS: &[&str] = &["days", "weeks", "months", "years", "duration"];
+const EVENT_WORDS: &[&str] = &[
+    "event",
+    "status",
+    "fustat",
+    "death",
+    "dead",
+    "died",
+    "deceased",
+    "relapse",
+    "recurrence",
+    "progression",
+];
+const CENSORING_WORDS: &[&str] = &[
+    "censor",
+    "censored",
+    "censoring",
+    "cens",
+    "cnsr",
+    "alive",
+    "survived",
+];
+
+pub fn names_times(column: &Column) -> bool {
+    has_word(&column.name, TIME_WORDS) || has_word(&column.name, TIME_UNITS)
+}
+
+/// `Survival (months)`, but not `Age (years)`.
+pub fn names_only_a_time(column: &Column) -> bool {
+    are_all_in(&words(&column.name), &[TIME_WORDS, TIME_UNITS].concat())
+}
+
+pub fn names_events(column: &Column) -> bool {
+    let tells = |text: &String| has_word(text, EVENT_WORDS) || has_word(text, CENSORING_WORDS);
+    tells(&column.name) || column.levels.iter().any(tells)
+}
+
+/// Whether a yes in it may mean that nothing happened.
+pub fn names_censoring(column: &Column) -> bool {
+    has_word(&column.name, CENSORING_WORDS)
+}
+
 /// Whether the outcome's name or levels say that the groups are occasions.
 pub fn names_occasions(outcome: &Column) -> bool {
     let is_time = |level: &String| are_all_in(&words(level), &OPPOSITES[0].concat());

@@ -12,6 +12,9 @@ use crate::table::{Column, Kind, Table, distinct, few_distinct};
 /// With more levels, a column is not a list of classes.
 pub(super) const MAX_CLASSES: usize = 30;
 
+/// With more, Holm's correction would leave 999 permutations no pair to find.
+pub const MOST_GROUPS: usize = 10;
+
 /// The levels of a column that could hold classes, each with its number of rows.
 pub fn outcome_levels(table: &Table, name: &str) -> Result<Vec<Level>, Problem> {
     let outcome = column(table, name)?;
@@ -42,7 +45,7 @@ pub(super) fn coding(table: &Table, aim: &Aim) -> Result<OutcomeCoding, Problem>
         listed: outcome_levels(table, aim.column())?,
     };
     let chosen = match aim {
-        Aim::Compare(choice) => levels.two_groups(choice)?.into(),
+        Aim::Compare(choice) => levels.groups(choice)?,
         Aim::Rank(choice) => levels.classes(choice)?,
     };
     let name = |level: usize| levels.listed[level].name.clone();
@@ -107,35 +110,43 @@ impl Levels<'_> {
         }
     }
 
-    fn two_groups(&self, choice: &GroupChoice) -> Result<[usize; 2], Problem> {
-        match (
-            self.find(&choice.cases)?,
-            self.find(&choice.controls)?,
-            self.listed.len(),
-        ) {
-            (Some(cases), Some(controls), _) if cases == controls => Err(Problem::SameLevel),
-            (Some(cases), Some(controls), _) => Ok([cases, controls]),
-            (Some(cases), None, 2) => Ok([cases, 1 - cases]),
-            (None, Some(controls), 2) => Ok([1 - controls, controls]),
-            (None, None, 2) => Ok(self.cases_first([0, 1])),
-            _ => Err(Problem::ChooseTwo {
+    /// The two that were named, or else all, with the reference last.
+    fn groups(&self, choice: &GroupChoice) -> Result<Vec<usize>, Problem> {
+        let (cases, controls) = (self.find(&choice.cases)?, self.find(&choice.controls)?);
+        let mut chosen = match (cases, controls) {
+            (Some(cases), Some(controls)) if cases == controls => return Err(Problem::SameLevel),
+            (Some(cases), Some(controls)) => return Ok(vec![cases, controls]),
+            _ => self.testable([cases, controls]),
+        };
+        if chosen.len() > MOST_GROUPS {
+            return Err(Problem::ChooseTwo {
                 column: self.column.name.clone(),
                 levels: self.listed.clone(),
-            }),
+            });
+        }
+        let others = chosen.iter().copied().filter(|&level| Some(level) != cases);
+        let likeliest = others.min_by_key(|&level| case_likeness(&self.listed[level].name, ""));
+        let reference = controls.or(likeliest.filter(|_| chosen.len() > 2));
+        chosen.sort_by_key(|&level| (Some(level) != cases, Some(level) == reference));
+        Ok(chosen)
+    }
+
+    /// Levels too rare to test are left out, if two others remain and they were not `named`.
+    fn testable(&self, named: [Option<usize>; 2]) -> Vec<usize> {
+        let mut chosen = Vec::from_iter(0..self.listed.len());
+        let is_kept =
+            |&level: &usize| self.listed[level].count >= MIN_GROUP || named.contains(&Some(level));
+        if chosen.iter().filter(|level| is_kept(level)).count() >= 2 {
+            chosen.retain(is_kept);
+        }
+        match chosen[..] {
+            [first, second] => self.cases_first([first, second]).into(),
+            _ => chosen,
         }
     }
 
-    /// Levels too rare to test are left out, if two others remain.
     fn classes(&self, choice: &OutcomeChoice) -> Result<Vec<usize>, Problem> {
-        let mut chosen = Vec::from_iter(0..self.listed.len());
-        let is_large = |level: &usize| self.listed[*level].count >= MIN_GROUP;
-        if chosen.iter().filter(|level| is_large(level)).count() >= 2 {
-            chosen.retain(is_large);
-        }
-        if let [first, second] = chosen[..] {
-            chosen = self.cases_first([first, second]).into();
-        }
-        let cases = self.find(&choice.cases)?;
+        let (mut chosen, cases) = (self.testable([None; 2]), self.find(&choice.cases)?);
         chosen.sort_by_key(|&level| Some(level) != cases);
         Ok(chosen)
     }

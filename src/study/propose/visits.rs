@@ -11,7 +11,9 @@ use crate::study::cohort::rows::Rows;
 use crate::study::ordering::times;
 use crate::study::problem::column;
 use crate::study::sets::{grouped, grouped_in_order};
-use crate::study::{Aim, Answer, Doubt, Filter, Key, Level, Problem, Roles, Stated, Take, Topic};
+use crate::study::{
+    Aim, Answer, Doubt, Filter, Key, Level, OutcomeCoding, Problem, Roles, Stated, Take, Topic,
+};
 use crate::table::{Column, Kind, Table, distinct};
 
 /// In standard errors: what six patients with two visits each give.
@@ -47,20 +49,25 @@ pub(super) fn propose(
 ) -> Result<(Option<Visits>, Vec<Doubt>), Problem> {
     let Some(key) = roles.patient.clone() else {
         return match stated.take {
+            _ if stated.baseline.is_some() => Err(Problem::NoVisits),
             Some(Take::Number(2..) | Take::Average) => Err(Problem::NoVisits),
             _ => Ok((None, Vec::new())),
         };
     };
     let mut rows = Rows::eligible(table, roles)?;
-    let can_pair = matches!(aim, Aim::Compare(_));
-    let every_visit = series(&rows, can_pair && rows.most_change_class());
+    // A ranking takes the outcome that a patient has at a numbered visit, though it changes later.
+    let is_compared = matches!(aim, Aim::Compare(_));
+    let can_pair = is_compared
+        || matches!(roles.coding, OutcomeCoding::Levels(_))
+            && !matches!(stated.take, Some(Take::Number(_)));
+    let every_visit = series(&rows, can_pair && rows.most_have_every_class());
     let mut columns = design_columns(table, column(table, &roles.outcome)?);
     columns.retain(|column| column.name != key.column && !key.within.contains(&column.name));
     let rest_of_stem = visit_column(table, Some(&key), &key.column)?;
     columns.extend(key.is_stem.then_some(&*rest_of_stem));
     let (timeline, conditions) = occasions(&every_visit, &columns);
     let listed =
-        |rows: &Rows, column| Occasion::of(column, rows, can_pair && rows.most_change_class());
+        |rows: &Rows, column| Occasion::of(column, rows, can_pair && rows.most_have_every_class());
     let most = |series: &Sets, conditions: &[&Column]| {
         let cells = conditions
             .iter()
@@ -80,13 +87,8 @@ pub(super) fn propose(
     });
 
     rows.keep_visit(roles)?;
-    if rows.most_change_class() && !can_pair && !matches!(stated.take, Some(Take::Number(_))) {
-        return Err(Problem::PairsInRanking {
-            patient: key,
-            outcome: roles.outcome.clone(),
-        });
-    }
-    roles.is_paired = can_pair && rows.most_change_class();
+
+    roles.is_paired = can_pair && rows.most_have_every_class();
     let series = series(&rows, roles.is_paired);
     let is_open = |column: &&Column| series.varying(&column.values) > 0.0;
     let (timeline, conditions) = (
@@ -110,7 +112,20 @@ pub(super) fn propose(
     };
     let numbered = most(&series, &conditions);
     if stated.take.is_none() && numbered > 1 && differ() {
-        doubts.push(asking.visit(timeline.map(|own| listed(&rows, own)), numbered));
+        let timeline = timeline.map(|own| listed(&rows, own));
+        let is_trial =
+            roles.baseline.is_none() && !roles.is_paired && series.varying(&rows.outcome) == 0.0;
+        let follow_ups: Vec<Answer> = timeline
+            .iter()
+            .filter(|_| is_trial)
+            .flat_map(Occasion::follow_ups)
+            .collect();
+        let mut doubt = asking.visit(timeline, numbered);
+        doubt.answers = [follow_ups, doubt.answers].concat();
+        doubt.answers.retain(|own| {
+            is_compared || !roles.is_paired || !matches!(own, Answer::Take(Take::Number(_)))
+        });
+        doubts.push(doubt);
     }
     doubts.extend(
         conditions
@@ -203,7 +218,7 @@ impl Occasion {
             name: column.label(column.values[own[0]]),
             count: grouped(&rows.patient, own)
                 .iter()
-                .filter(|own| !is_paired || rows.changes_class(own))
+                .filter(|own| !is_paired || rows.has_every_class(own))
                 .count(),
         };
         Self {
@@ -212,12 +227,33 @@ impl Occasion {
         }
     }
 
+    fn filter(&self, level: &Level) -> Filter {
+        Filter {
+            column: self.column.clone(),
+            value: level.name.clone(),
+        }
+    }
+
+    pub fn filters(&self) -> Vec<Filter> {
+        self.levels.iter().map(|level| self.filter(level)).collect()
+    }
+
+    /// Each later visit, adjusted for the first.
+    fn follow_ups(&self) -> impl Iterator<Item = Answer> {
+        let later = self
+            .levels
+            .iter()
+            .skip(1)
+            .filter(|_| self.levels.len() <= MOST_OFFERED);
+        later.map(|level| Answer::FollowUp {
+            visit: self.filter(level),
+            baseline: self.filter(&self.levels[0]),
+        })
+    }
+
     fn answers(&self) -> Vec<Answer> {
         let answer = |level: &Level| Answer::Visit {
-            filter: Filter {
-                column: self.column.clone(),
-                value: level.name.clone(),
-            },
+            filter: self.filter(level),
             patients: level.count,
         };
         self.levels.iter().map(answer).collect()

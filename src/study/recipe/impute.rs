@@ -2,14 +2,19 @@
 //!
 //! A missing cell takes the observed value of one of the five subjects whose predicted value is
 //! nearest. A median would leave a spike that a forest finds, and draws from the whole column would
-//! break the correlations; either invents a difference if one group has more missing cells.
+//! break the correlations; either invents a difference if one group has more missing cells. So
+//! would a filled cell that breaks a sum or a near copy, which is why each is predicted from just what
+//! its own subject has.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, Axis, s};
 
 use crate::stats::design::{Design, DesignKind};
 use crate::stats::linalg::{axpy, cholesky_solve, dot, row_products};
+use crate::stats::matrix::{row, stack};
 use crate::stats::random::{Rng, below, shuffle, stream};
 use crate::stats::ranks::{NormalScores, order};
+use crate::stats::summary::gather;
+use crate::study::sets_of;
 use crate::table::present;
 
 const DONORS: usize = 5;
@@ -18,52 +23,45 @@ const MAX_PREDICTORS: usize = 20;
 const NEIGHBOURS: usize = 16;
 /// ...and this many features spread over the table.
 const SPREAD: usize = 96;
-/// More subjects than this add little to a regression.
-const MAX_FITTED: usize = 1000;
+/// Each round's regressions learn from the cells that the last one filled.
+const ROUNDS: usize = 4;
+/// With more features than this, one round is all that there is time for.
+const VERY_WIDE: usize = 1000;
+/// Subjects who lack the same cells choose among this many donors, and four more for each of them.
+const OFFERED: usize = 1000;
 
 /// Fills every NaN. Each feature needs at least one observed value.
 pub(super) fn impute(features: &mut [Vec<f64>], design: &Design, seed: u32) {
-    let gaps: Vec<usize> = features
-        .iter()
-        .map(|values| values.len() - present(values).count())
-        .collect();
-    let mut incomplete: Vec<usize> = (0..features.len())
-        .filter(|&feature| gaps[feature] > 0)
-        .collect();
+    let lacking =
+        |values: &Vec<f64>| Vec::from_iter((0..values.len()).filter(|&at| values[at].is_nan()));
+    let gaps = Vec::from_iter(features.iter().map(lacking));
+    let mut incomplete =
+        Vec::from_iter((0..features.len()).filter(|&feature| !gaps[feature].is_empty()));
     if incomplete.is_empty() {
         return;
     }
-    // One pass, each feature conditioned on those already filled, keeps the correlations among
-    // features that are missing together.
-    incomplete.sort_by_key(|&feature| gaps[feature]);
+    incomplete.sort_by_key(|&feature| gaps[feature].len());
     let mut scores = Scores::new(features, design);
-    for feature in incomplete {
-        let mut rng = stream(seed, "imputation", feature as u64);
-        let (recipients, mut donors): (Vec<usize>, Vec<usize>) =
-            (0..design.subjects()).partition(|&subject| features[feature][subject].is_nan());
-        // In random order, so that neither the fitted sample nor a tie favours the top of the file.
-        shuffle(&mut rng, &mut donors);
-        let predicted = scores.predict(
-            features,
-            feature,
-            &recipients,
-            &donors[..donors.len().min(MAX_FITTED)],
-        );
-        let ranked: Vec<usize> = order(&gather(&predicted, &donors))
-            .into_iter()
-            .map(|place| donors[place])
-            .collect();
-        let ladder = gather(&predicted, &ranked);
-        for recipient in recipients {
-            let donor = ranked[draw_near(&ladder, predicted[recipient], &mut rng)];
-            features[feature][recipient] = features[feature][donor];
-            scores.copy(feature, donor, recipient);
+    for round in 0..if features.len() > VERY_WIDE {
+        1
+    } else {
+        ROUNDS
+    } {
+        // Each feature is conditioned on those already filled in this round, which keeps the
+        // correlations among features that are missing together.
+        for &feature in &incomplete {
+            gaps[feature]
+                .iter()
+                .for_each(|&subject| features[feature][subject] = f64::NAN);
+        }
+        for &feature in &incomplete {
+            let mut rng = stream(seed, "imputation", (feature * ROUNDS + round) as u64);
+            for (recipient, donor) in scores.matches(features, feature, &gaps[feature], &mut rng) {
+                features[feature][recipient] = features[feature][donor];
+                scores.copy(feature, donor, recipient);
+            }
         }
     }
-}
-
-fn gather(values: &[f64], subjects: &[usize]) -> Vec<f64> {
-    subjects.iter().map(|&subject| values[subject]).collect()
 }
 
 /// One of the places in `ladder` nearest to `wanted`. All that tie with it have an equal chance.
@@ -164,86 +162,116 @@ impl<'a> Scores<'a> {
             - self.mean(feature, recipient);
     }
 
-    /// In a paired design, the same patient's other value.
+    /// In a paired design, the sum of the same patient's other values.
     fn partners(&self, feature: usize) -> Option<Vec<f64>> {
         let mut values =
             (self.design.kind() == DesignKind::Paired).then(|| self.centred[feature].clone())?;
-        self.design
-            .blocks()
-            .iter()
-            .for_each(|pair| values.swap(pair[0], pair[1]));
+        for rows in self.design.blocks() {
+            let sum: f64 = rows.iter().map(|&row| values[row]).sum();
+            rows.iter().for_each(|&row| values[row] = sum - values[row]);
+        }
         Some(values)
     }
 
-    /// Every subject's score by ridge regression on the features most correlated with this one.
-    fn predict(
+    /// The scores most correlated with a feature's, each with its own feature if it is one.
+    fn predictors<'b>(
+        &'b self,
+        feature: usize,
+        partners: &'b Option<Vec<f64>>,
+        donors: &[usize],
+    ) -> Vec<(&'b [f64], Option<usize>)> {
+        let count = self.centred.len();
+        let near = feature.saturating_sub(NEIGHBOURS)..count.min(feature + NEIGHBOURS + 1);
+        let mut pool = Vec::from_iter(near.chain((0..count).step_by(count.div_ceil(SPREAD))));
+        pool.sort_unstable();
+        pool.dedup();
+        pool.retain(|&other| other != feature);
+        let features = pool
+            .into_iter()
+            .map(|other| (&self.centred[other][..], Some(other)));
+        let others = partners
+            .iter()
+            .chain(&self.confounders)
+            .map(|own| (&own[..], None));
+        let candidates = Vec::from_iter(features.chain(others));
+        let mut own = vec![0.0; self.stratum.len()];
+        donors
+            .iter()
+            .for_each(|&donor| own[donor] = self.centred[feature][donor]);
+        let weakness = Vec::from_iter(candidates.iter().map(|(other, _)| -dot(&own, other).abs()));
+        let mut chosen = order(&weakness);
+        chosen.truncate(MAX_PREDICTORS.min(donors.len() / 4));
+        gather(&candidates, &chosen)
+    }
+
+    /// A donor for each of the `recipients`, by ridge regression on the predictors that they have.
+    fn matches(
         &self,
         features: &[Vec<f64>],
         feature: usize,
         recipients: &[usize],
-        fitted: &[usize],
-    ) -> Vec<f64> {
-        let count = features.len();
-        let mut pool: Vec<usize> = (feature.saturating_sub(NEIGHBOURS)
-            ..count.min(feature + NEIGHBOURS + 1))
-            .chain((0..count).step_by(count.div_ceil(SPREAD)))
-            .collect();
-        pool.sort_unstable();
-        pool.dedup();
-        // A predictor that the recipients lack too would pull them all towards the middle.
-        let sampled = &recipients[..recipients.len().min(MAX_FITTED)];
-        pool.retain(|&other| {
-            sampled
-                .iter()
-                .filter(|&&subject| features[other][subject].is_nan())
-                .count()
-                * 4
-                <= sampled.len()
-        });
+        rng: &mut Rng,
+    ) -> Vec<(usize, usize)> {
+        let mut donors =
+            Vec::from_iter((0..self.stratum.len()).filter(|&at| !features[feature][at].is_nan()));
+        // In random order, so that neither an offer nor a tie favours the top of the file.
+        shuffle(rng, &mut donors);
         let partners = self.partners(feature);
-        let candidates: Vec<&[f64]> = pool
+        let predictors = self.predictors(feature, &partners, &donors);
+        let rows = predictors
             .iter()
-            .map(|&other| &self.centred[other])
-            .chain(&partners)
-            .chain(&self.confounders)
-            .map(Vec::as_slice)
-            .collect();
-
-        let own = &self.centred[feature];
-        let weakness: Vec<f64> = candidates
-            .iter()
-            .map(|other| -dot(own, other).abs())
-            .collect();
-        let chosen: Vec<&[f64]> = order(&weakness)
-            .into_iter()
-            .take(MAX_PREDICTORS.min(fitted.len() / 4))
-            .map(|place| candidates[place])
-            .collect();
-        let mut predicted: Vec<f64> = (0..own.len())
-            .map(|subject| self.mean(feature, subject))
-            .collect();
-        let sample = Array2::from_shape_fn((chosen.len(), fitted.len()), |(predictor, place)| {
-            chosen[predictor][fitted[place]]
-        });
-        for (weight, predictor) in ridge(sample.view(), &gather(own, fitted))
-            .into_iter()
-            .zip(chosen)
-        {
-            axpy(weight, predictor, &mut predicted);
+            .map(|&(scores, _)| scores)
+            .chain([&self.centred[feature][..]]);
+        let sample = stack(
+            &Vec::from_iter(rows.map(|own| gather(own, &donors))),
+            donors.len(),
+        );
+        let products = row_products(sample.view(), sample.view());
+        let known = |subject: usize| {
+            let has = |&at: &usize| {
+                predictors[at]
+                    .1
+                    .is_none_or(|own| !features[own][subject].is_nan())
+            };
+            Vec::from_iter((0..predictors.len()).filter(has))
+        };
+        let mut matches = Vec::new();
+        for alike in sets_of(recipients.iter().copied(), known) {
+            let used = known(alike[0]);
+            let weights = ridge(&products, &used, donors.len());
+            let size = donors.len().min(OFFERED + 4 * alike.len());
+            let start = below(rng, donors.len() - size + 1);
+            let offered = &donors[start..][..size];
+            let mut predicted =
+                Vec::from_iter(offered.iter().map(|&donor| self.mean(feature, donor)));
+            for (&at, &weight) in used.iter().zip(&weights) {
+                axpy(weight, &row(&sample, at)[start..][..size], &mut predicted);
+            }
+            let ranked = order(&predicted);
+            let ladder = gather(&predicted, &ranked);
+            for recipient in alike {
+                let parts = used
+                    .iter()
+                    .zip(&weights)
+                    .map(|(&at, weight)| weight * predictors[at].0[recipient]);
+                let wanted = parts.fold(self.mean(feature, recipient), |sum, part| sum + part);
+                matches.push((recipient, offered[ranked[draw_near(&ladder, wanted, rng)]]));
+            }
         }
-        predicted
+        matches
     }
 }
 
-fn ridge(predictors: ArrayView2<f64>, response: &[f64]) -> Vec<f64> {
-    if predictors.is_empty() {
+/// The weights of the `used` rows in predicting the last, from the rows' `products` over so many subjects.
+fn ridge(products: &Array2<f64>, used: &[usize], subjects: usize) -> Vec<f64> {
+    if used.is_empty() {
         return Vec::new();
     }
-    let mut gram = row_products(predictors, predictors);
+    let columns = products.select(Axis(1), used);
+    let mut gram = columns.select(Axis(0), used);
     gram.diag_mut()
-        .map_inplace(|entry| *entry += 1.0 + 0.01 * response.len() as f64);
-    let response = ndarray::aview1(response).insert_axis(ndarray::Axis(0));
-    let weights = cholesky_solve(gram.view(), row_products(response, predictors).view());
+        .map_inplace(|entry| *entry += 1.0 + 0.001 * subjects as f64);
+    let weights = cholesky_solve(gram.view(), columns.slice(s![-1.., ..]));
     weights
         .expect("the ridge makes the matrix positive definite")
         .into_iter()

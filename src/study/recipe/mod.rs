@@ -6,7 +6,10 @@ use ndarray::Array2;
 
 use super::{Account, Cohort, Feature, OutcomeLabels};
 use crate::stats::design::Design;
+use crate::stats::linalg::{axpy, dot};
+use crate::stats::matrix::{slices, slices_mut};
 use crate::stats::outcome::Outcome;
+use crate::stats::ranks::NormalScores;
 use crate::stats::univariate::Scale;
 
 /// What both analyses take.
@@ -17,6 +20,7 @@ pub struct Study {
     pub design: Design,
     pub features: Vec<Feature>,
     /// Coded columns by subjects: finite, with missing cells filled, neither centred nor scaled.
+    /// A feature with a baseline holds what that leaves of its normal scores.
     pub matrix: Array2<f64>,
     /// One entry per row of `matrix`.
     pub coded: Vec<CodedColumn>,
@@ -25,42 +29,77 @@ pub struct Study {
     pub account: Account,
 }
 
+impl Study {
+    /// A row of the matrix as it was observed: a feature, or one level against the others.
+    pub fn observed(&self, row: usize) -> Feature {
+        let column = &self.coded[row];
+        let feature = self.features[column.feature].clone();
+        match column.level.filter(|_| feature.levels.len() > 2) {
+            None => feature,
+            Some(level) => Feature {
+                name: feature.name,
+                observed: column.of(&feature.observed),
+                levels: vec!["other".into(), feature.levels[level].clone()],
+                scale: Scale::Nominal(2),
+                baseline: feature.baseline,
+            },
+        }
+    }
+}
+
 /// A feature's own numbers, or the indicator of one level of a category.
 #[derive(Clone, Debug)]
 pub struct CodedColumn {
     pub name: String,
     /// An index into [`Study::features`].
     pub feature: usize,
+    /// The level of which it is the indicator.
+    pub level: Option<usize>,
+}
+
+impl CodedColumn {
+    /// From its feature's values. What is missing stays so.
+    fn of(&self, values: &[f64]) -> Vec<f64> {
+        let code = |&value: &f64| match self.level {
+            Some(level) if !value.is_nan() => f64::from(value == level as f64),
+            _ => value,
+        };
+        values.iter().map(code).collect()
+    }
+}
+
+/// Leaves the normal scores of `values`, less what the baseline's `terms` add to the design. The
+/// outcome plays no part, so a randomised trial's permutation test stays exact.
+fn remove_baseline(values: &mut [f64], terms: Vec<Vec<f64>>, design: &Design) {
+    let scores = NormalScores::new(values.len());
+    values.copy_from_slice(&scores.of(values));
+    for term in slices(&design.contrasts(terms.iter().map(|own| scores.of(own)).collect())) {
+        axpy(-dot(term, values), term, values);
+    }
 }
 
 /// How features are filled in and coded. The outcome plays no part in it.
 #[derive(Clone, Debug)]
 pub struct Recipe {
-    /// Each row of the matrix, with its level if it is an indicator.
-    coded: Vec<(CodedColumn, Option<usize>)>,
+    coded: Vec<CodedColumn>,
     seed: u32,
 }
 
 impl Recipe {
     pub fn fit(cohort: &Cohort, seed: u32) -> Self {
         let mut coded = Vec::new();
-        for (
-            feature,
-            Feature {
+        for (feature, own) in cohort.features.iter().enumerate() {
+            let (name, levels) = (&own.name, &own.levels);
+            let column = |name, level| CodedColumn {
                 name,
-                levels,
-                scale,
-                ..
-            },
-        ) in cohort.features.iter().enumerate()
-        {
-            let column = |name: String| CodedColumn { name, feature };
-            if let Scale::Nominal(count) = *scale {
-                // One indicator says all there is about two levels.
-                let indicator = |at: usize| (column(format!("{name} = {}", levels[at])), Some(at));
-                coded.extend((usize::from(count == 2)..count).map(indicator));
+                feature,
+                level,
+            };
+            if let Scale::Nominal(count) = own.scale {
+                let indicator = |at: usize| column(format!("{name} = {}", levels[at]), Some(at));
+                coded.extend((count - own.coded_columns()..count).map(indicator));
             } else {
-                coded.push((column(name.clone()), None));
+                coded.push(column(name.clone(), None));
             }
         }
         Self { coded, seed }
@@ -68,24 +107,28 @@ impl Recipe {
 
     /// The cohort must have the features and levels of the one that the recipe was fitted on.
     pub fn apply(&self, cohort: Cohort) -> Study {
-        let mut filled: Vec<Vec<f64>> = cohort
-            .features
-            .iter()
-            .map(|own| own.observed.clone())
-            .collect();
+        let (mut filled, mut places) = (Vec::new(), Vec::new());
+        for own in &cohort.features {
+            places.push(filled.len());
+            filled.push(own.observed.clone());
+            filled.extend(own.baseline.clone());
+        }
         impute::impute(&mut filled, &cohort.design, self.seed);
-        let cell = |(row, subject): (usize, usize)| {
-            let (column, level) = &self.coded[row];
-            let value = filled[column.feature][subject];
-            level.map_or(value, |level| f64::from(value == level as f64))
-        };
+        let mut matrix = Array2::zeros((self.coded.len(), cohort.design.subjects()));
+        for (column, values) in self.coded.iter().zip(slices_mut(&mut matrix)) {
+            let (feature, place) = (&cohort.features[column.feature], places[column.feature]);
+            values.copy_from_slice(&column.of(&filled[place]));
+            if feature.baseline.is_some() {
+                remove_baseline(
+                    values,
+                    feature.terms_of(filled[place + 1].clone()),
+                    &cohort.design,
+                );
+            }
+        }
         Study {
-            matrix: Array2::from_shape_fn((self.coded.len(), cohort.design.subjects()), cell),
-            coded: self
-                .coded
-                .iter()
-                .map(|(column, _)| column.clone())
-                .collect(),
+            matrix,
+            coded: self.coded.clone(),
             outcome: cohort.outcome,
             labels: cohort.labels,
             design: cohort.design,

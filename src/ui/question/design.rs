@@ -42,7 +42,7 @@ fn picker(
 /// What was chosen among one column's visits means nothing for another's.
 fn set_patient(roles: &mut Stated, patient: Option<Key>, independent_rows: bool) {
     (roles.patient, roles.independent_rows) = (patient, independent_rows);
-    (roles.visit, roles.take) = Default::default();
+    (roles.visit, roles.take, roles.baseline) = Default::default();
 }
 
 fn patient(model: &Model, plan: Option<&Plan>) -> Html {
@@ -51,7 +51,7 @@ fn patient(model: &Model, plan: Option<&Plan>) -> Html {
     let found = match roles.map(|roles| (&roles.patient, &roles.identifier, roles.is_paired)) {
         None => "Rows that share an identifier are one patient’s.".into(),
         Some((Some(patient), _, true)) => {
-            format!("Each patient ({}) is in both groups.", key(patient))
+            format!("Each patient ({}) is in every group.", key(patient))
         }
         Some((Some(patient), ..)) => format!("Patients ({}) have several rows.", key(patient)),
         Some((None, Some(name), _)) if !stated.independent_rows => {

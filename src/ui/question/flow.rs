@@ -5,8 +5,9 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::phrases::{count, counted};
-use crate::report::study::{Sentences, is_unasked};
-use crate::study::{Headcount, Plan, StratumBalance};
+use crate::report::document::{Cell, DataTable};
+use crate::report::study::{Sentences, balance_tables, is_unasked};
+use crate::study::{Headcount, Plan};
 use crate::ui::controls::{Fold, cautions, list, quiet};
 use crate::ui::model::{use_answer, use_model};
 use crate::worker::message::{Command, FlowRows, PlanView, Stage};
@@ -117,7 +118,7 @@ fn StageRows(StageRowsProps { view, stage }: &StageRowsProps) -> Html {
     let onclick = move |_| shown.set(*shown + PAGE_ROWS);
     html! {
         <>
-            {table("The rows", headings.collect(), &found.rows, false)}
+            {table("The rows".into(), headings.collect(), &found.rows, false)}
             if rest > 0 {
                 <button class="small" {onclick}>{format!("Show more of the other {}", count(rest))}</button>
             }
@@ -126,29 +127,22 @@ fn StageRows(StageRowsProps { view, stage }: &StageRowsProps) -> Html {
 }
 
 fn balance(plan: &Plan) -> Html {
-    let row = |StratumBalance { stratum, counts }: &StratumBalance| {
-        [stratum.clone()]
-            .into_iter()
-            .chain(counts.iter().map(|&n| count(n)))
-            .collect()
+    let groups = Vec::from_iter(plan.groups.iter().map(|group| group.name.clone()));
+    let fold = |own: DataTable| {
+        let rows = Vec::from_iter(
+            own.rows
+                .iter()
+                .map(|row| row.iter().map(Cell::to_string).collect()),
+        );
+        html! { <Fold title={own.title.clone()}>{table(own.title, own.columns, &rows, true)}{quiet(own.caption)}</Fold> }
     };
-    let mut headings = vec!["Stratum".to_owned()];
-    headings.extend(plan.groups.iter().map(|group| group.name.clone()));
-    headings.extend(plan.groups.is_empty().then(|| "Patients".into()));
-    let rows: Vec<Vec<String>> = plan.account.balance.iter().map(row).collect();
-    html! {
-        if !rows.is_empty() {
-            <Fold title="Patients in each stratum">{table("Patients in each stratum", headings, &rows, true)}</Fold>
-        }
-    }
+    balance_tables(&plan.account, &groups)
+        .into_iter()
+        .map(fold)
+        .collect()
 }
 
-fn table(
-    label: &'static str,
-    headings: Vec<String>,
-    rows: &[Vec<String>],
-    has_counts: bool,
-) -> Html {
+fn table(label: String, headings: Vec<String>, rows: &[Vec<String>], has_counts: bool) -> Html {
     let class = |at: usize| (has_counts && at > 0).then_some("number");
     let heading =
         |(at, text): (usize, String)| html! { <th scope="col" class={class(at)}>{text}</th> };

@@ -4,9 +4,9 @@ use yew::prelude::*;
 
 use super::picker::ColumnPicker;
 use crate::phrases::{count, counted};
-use crate::study::{GroupChoice, Level, OutcomeChoice, OutcomeKind, Plan};
+use crate::study::{Event, GroupChoice, Level, OutcomeChoice, OutcomeKind, Plan};
 use crate::table::Kind;
-use crate::ui::controls::{NumberField, choice, quiet};
+use crate::ui::controls::{NumberField, choice};
 use crate::ui::form::Which;
 use crate::ui::model::Model;
 use crate::worker::message::{PlanView, Purpose};
@@ -29,6 +29,7 @@ pub fn view(model: &Model, which: Which, plan: Option<&PlanView>) -> Html {
                 }
             }
             Which::Rank => {
+                form.roles.event = None;
                 form.outcome = OutcomeChoice {
                     column,
                     ..Default::default()
@@ -42,7 +43,7 @@ pub fn view(model: &Model, which: Which, plan: Option<&PlanView>) -> Html {
             <ColumnPicker {label} {purpose} none="Choose a column" {column} {on_pick} />
             <div class="fields">
                 {plan.map(|view| match which {
-                    Which::Compare => two_groups(model, &view.plan),
+                    Which::Compare => compared_levels(model, &view.plan),
                     Which::Rank => outcome(model, view),
                 })}
             </div>
@@ -51,20 +52,23 @@ pub fn view(model: &Model, which: Which, plan: Option<&PlanView>) -> Html {
     }
 }
 
+/// `open` names the choice of no level, if that is one.
 fn level_select(
     label: &str,
-    plan: &Plan,
+    open: Option<&str>,
+    listed: &[Level],
     current: &Option<String>,
     on_change: Callback<Option<String>>,
 ) -> Html {
-    let levels = plan
-        .levels
+    let levels = listed
         .iter()
         .map(|level| (Some(level.name.clone()), level.name.clone()));
     // A corrected file may lack the level that was chosen.
-    let is_listed = |name: &String| plan.levels.iter().any(|level| level.name == *name);
+    let is_listed = |name: &String| listed.iter().any(|level| level.name == *name);
     let current = &current.clone().filter(is_listed);
-    let prompt = current.is_none().then(|| (None, "Choose a level".into()));
+    let prompt = open
+        .or(current.is_none().then_some("Choose a level"))
+        .map(|name| (None, name.into()));
     choice(
         label,
         "",
@@ -81,16 +85,20 @@ fn level_in_force(chosen: &Option<String>, plan: &Plan, index: usize) -> Option<
         .or_else(|| Some(plan.groups.get(index)?.name.clone()))
 }
 
-fn two_groups(model: &Model, plan: &Plan) -> Html {
+fn compared_levels(model: &Model, plan: &Plan) -> Html {
     if plan.levels.len() < 2 {
         return Html::default();
     }
-    let chosen = &model.state.form.groups;
+    let (chosen, has_several) = (&model.state.form.groups, plan.levels.len() > 2);
     let current = [
-        level_in_force(&chosen.cases, plan, 0),
-        level_in_force(&chosen.controls, plan, 1),
+        if has_several {
+            chosen.cases.clone()
+        } else {
+            level_in_force(&chosen.cases, plan, 0)
+        },
+        level_in_force(&chosen.controls, plan, plan.groups.len().saturating_sub(1)),
     ];
-    let select = |label, side: usize| {
+    let select = |label, open, side: usize| {
         let before = current.clone();
         let on_change = model.edit(move |form, level| {
             let mut levels = before.clone();
@@ -101,18 +109,57 @@ fn two_groups(model: &Model, plan: &Plan) -> Html {
             levels[side] = level;
             [form.groups.cases, form.groups.controls] = levels;
         });
-        level_select(label, plan, &current[side], on_change)
+        level_select(label, open, &plan.levels, &current[side], on_change)
     };
     html! {
         <>
-            {select("Cases", 0)}
-            {select("Controls", 1)}
-            if current.contains(&None) { {quiet("Choose the two levels to compare.")} }
+            {select("Cases", has_several.then_some("All the other levels"), 0)}
+            {select("Controls", None, 1)}
         </>
     }
 }
 
-fn outcome(model: &Model, PlanView { plan, kind, .. }: &PlanView) -> Html {
+/// The column that says whether a time ended in the event, and its level that does.
+fn event(model: &Model, view: &PlanView) -> Html {
+    let stated = model.state.form.roles.event.as_ref();
+    let on_pick = model.edit(|form, column: String| {
+        form.roles.event = (!column.is_empty()).then_some(Event {
+            column,
+            level: None,
+        });
+        (form.outcome.split_at, form.outcome.treat_as) = (None, None);
+    });
+    let column = stated.map(|own| own.column.clone()).unwrap_or_default();
+    let in_force = view
+        .plan
+        .roles
+        .as_ref()
+        .and_then(|roles| roles.event.as_ref());
+    let level = stated
+        .and_then(|own| own.level.clone())
+        .or(in_force.map(|own| own.value.clone()));
+    let set_level = model.edit(|form, level: Option<String>| {
+        form.roles
+            .event
+            .iter_mut()
+            .for_each(|own| own.level = level.clone())
+    });
+    html! {
+        <>
+            <ColumnPicker label="Event column" hint="For a time to an event, such as survival." purpose={Purpose::Any}
+                none="None" {column} {on_pick} />
+            if !view.event_levels.is_empty() {
+                {level_select("The event happened where it is", None, &view.event_levels, &level, set_level)}
+            }
+        </>
+    }
+}
+
+fn outcome(model: &Model, view: &PlanView) -> Html {
+    let (plan, is_number) = (&view.plan, view.kind == Some(Kind::Number));
+    if model.state.form.roles.event.is_some() {
+        return event(model, view);
+    }
     let chosen = &model.state.form.outcome;
     let kinds = [
         (None, "Automatic"),
@@ -135,15 +182,15 @@ fn outcome(model: &Model, PlanView { plan, kind, .. }: &PlanView) -> Html {
     });
     html! {
         <>
-            if *kind == Some(Kind::Number) && !is_binary {
+            if is_number && !is_binary {
                 <NumberField label="Split in two above" if_empty="Not split"
                     value={chosen.split_at} on_change={split} />
             }
-            if *kind == Some(Kind::Number) && !is_split {
+            if is_number && !is_split {
                 {choice("Treat the values as", "", kinds, &chosen.treat_as, treat)}
             }
-            if is_binary {
-                {level_select("Level of interest", plan, &cases, set_cases)}
+            if is_number && !is_binary { {event(model, view)} }
+            if is_binary { {level_select("Level of interest", None, &plan.levels, &cases, set_cases)}
             }
         </>
     }
@@ -164,13 +211,22 @@ fn groups(plan: &Plan) -> Html {
             </span>
         }
     };
+    let is_censored = plan
+        .roles
+        .as_ref()
+        .is_some_and(|roles| roles.event.is_some());
+    let kind = if is_censored {
+        "A time to an event"
+    } else {
+        "A quantity"
+    };
     let unnamed = plan.groups.len().saturating_sub(NAMED_CLASSES);
     html! {
         <p class="row groups">
             { for plan.groups.iter().take(NAMED_CLASSES).enumerate().map(group) }
             if unnamed > 0 { <span>{format!("and {} more", count(unnamed))}</span> }
             if let Some(analysed) = plan.account.analysed.filter(|_| plan.groups.is_empty()) {
-                {format!("A quantity, known for {}", counted(analysed.patients, "patient"))}
+                {format!("{kind}, known for {}", counted(analysed.patients, "patient"))}
             }
         </p>
     }

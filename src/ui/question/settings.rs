@@ -68,7 +68,7 @@ fn explain(test: Test) -> &'static str {
         Test::Tsauc => "random forests on all the features together",
         Test::Mmd => "distances between patients",
         Test::Univariate => "each feature on its own",
-        Test::Combined => "the other three in one p-value",
+        Test::Combined => "forests, distances and single features in one p-value",
     }
 }
 

@@ -64,7 +64,33 @@ pub fn view(model: &Model, visits: Option<&Visits>) -> Html {
             Some(&takes[..]).filter(|_| has_takes),
         )
     };
-    menus.into_iter().enumerate().map(menu).collect()
+    let timeline = occasions
+        .first()
+        .filter(|_| visits.is_some_and(|own| own.is_timed));
+    menus
+        .into_iter()
+        .enumerate()
+        .map(menu)
+        .chain(baseline(model, timeline))
+        .collect()
+}
+
+fn baseline(model: &Model, timeline: Option<&Occasion>) -> Option<Html> {
+    let current = &model.state.form.roles.baseline;
+    let mut filters = timeline.map_or(Vec::new(), Occasion::filters);
+    filters.extend(current.clone().filter(|own| !filters.contains(own)));
+    let named = |filter: Filter| (Some(filter.clone()), Use::Where(filter).named().1);
+    (!filters.is_empty()).then(|| {
+        choice(
+            "Adjust for the baseline",
+            "Each feature is then compared among patients who started alike in it.",
+            [(None, "No".into())]
+                .into_iter()
+                .chain(filters.into_iter().map(named)),
+            current,
+            model.edit(|form, filter| form.roles.baseline = filter),
+        )
+    })
 }
 
 fn current(stated: &Stated, occasion: Option<&Occasion>) -> Option<Use> {
@@ -80,13 +106,12 @@ fn menu(model: &Model, label: &str, occasion: Option<&Occasion>, takes: Option<&
     let taken = takes.and(stated.take).map(Use::Take);
     let current = current(stated, occasion).or(taken).unwrap_or(Use::Open);
     let mut uses = vec![Use::Open];
-    for Occasion { column, levels } in occasion.iter() {
-        let filter = |value: &String| Filter {
-            column: column.clone(),
-            value: value.clone(),
-        };
-        uses.extend(levels.iter().map(|level| Use::Where(filter(&level.name))));
-    }
+    uses.extend(
+        occasion
+            .into_iter()
+            .flat_map(Occasion::filters)
+            .map(Use::Where),
+    );
     uses.extend(takes.into_iter().flatten().copied().map(Use::Take));
     uses.extend((!uses.contains(&current)).then(|| current.clone()));
     let (column, has_takes) = (occasion.map(|own| own.column.clone()), takes.is_some());

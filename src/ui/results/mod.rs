@@ -178,7 +178,7 @@ fn size_study(model: &Model, shown: &Shown) -> Html {
     else {
         return Html::default();
     };
-    if mem::replace(&mut settings.size_study, true) {
+    if !shown.finished.has_two_groups || mem::replace(&mut settings.size_study, true) {
         return Html::default();
     }
     let data = Rc::clone(data);

@@ -2,12 +2,16 @@
 //!
 //! In each slice of statistics, the first is the observed one and larger means more different.
 
-use crate::stats::ranks::sorted;
+use super::ranks::sorted;
 
 /// A test is frozen at the first of these numbers of permutations at which its p-value exceeds
 /// [`HOPELESS`]. The frozen p-value is the one reported, so no finding can come of stopping.
 const CHECKPOINTS: [usize; 4] = [49, 99, 199, 499];
 pub const HOPELESS: f64 = 0.2;
+
+/// At a checkpoint, a p-value this small is all but sure to end below the level: a statistic
+/// of noise does the one and not the other about once in 10,000 times.
+pub const SETTLED: f64 = 0.01;
 
 /// The level at which the verdict is that the groups differ.
 pub const LEVEL: f64 = 0.05;
@@ -30,19 +34,24 @@ pub fn p_value(statistics: &[f64]) -> f64 {
         / statistics.len() as f64
 }
 
-/// The combined test's statistic on each label set: the sum over tests of 1/p, where p ranks that
-/// set among all the sets.
-pub fn combine(tests: &[&[f64]]) -> Vec<f64> {
-    let mut sums = vec![0.0; tests[0].len()];
-    for statistics in tests {
+/// The combined test's statistic on each label set: the sum over tests of their weight times the
+/// [`surprise`] of p, which ranks that set among all the sets.
+pub fn combine(tests: &[(f64, &[f64])]) -> Vec<f64> {
+    let mut sums = vec![0.0; tests[0].1.len()];
+    for (weight, statistics) in tests {
         let ascending = sorted(statistics);
         for (sum, &statistic) in sums.iter_mut().zip(*statistics) {
             let reached =
                 ascending.len() - ascending.partition_point(|&other| other < with_ties(statistic));
-            *sum += ascending.len() as f64 / reached as f64;
+            *sum += weight * surprise(reached as f64 / ascending.len() as f64);
         }
     }
     sums
+}
+
+/// p to the power −¾. With −1 the best test would count alone, and a few fair ones for nothing.
+pub fn surprise(p: f64) -> f64 {
+    1.0 / (p * p.sqrt()).sqrt()
 }
 
 /// Ties count against a finding, including ties that rounding has split.

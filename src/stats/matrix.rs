@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use crate::stats::linalg::{axpy, row_products};
+use super::linalg::{axpy, dot, row_products};
 
 /// The matrix product, for few and short `weights` and long `rows`, summed in a fixed order.
 pub fn product(weights: ArrayView2<f64>, rows: ArrayView2<f64>) -> Array2<f64> {
@@ -87,4 +87,16 @@ pub fn transposed(matrix: &Array2<f64>) -> Array2<f64> {
 pub fn pick(matrix: &Array2<f64>, chosen: &[usize]) -> Array2<f64> {
     let values = chosen.iter().flat_map(|&index| row(matrix, index)).copied();
     Array2::from_shape_vec((chosen.len(), matrix.ncols()), values.collect()).expect("whole rows")
+}
+
+/// The share of a centred covariate's variance that lies along `contrasts`.
+pub fn r_squared(covariate: &[f64], contrasts: &Array2<f64>) -> f64 {
+    let along = slices(contrasts).map(|contrast| dot(contrast, covariate));
+    along.map(|a| a * a).sum::<f64>() / dot(covariate, covariate).max(f64::MIN_POSITIVE)
+}
+
+/// Σ over columns j of `weights`[j] times the outer product of column j with itself.
+pub fn weighted_gram(rows: &Array2<f64>, weights: &[f64]) -> Array2<f64> {
+    let weighted = rows * &ndarray::aview1(weights);
+    row_products(weighted.view(), rows.view())
 }
