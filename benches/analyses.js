@@ -62,14 +62,14 @@ async function medianInPage(analysis, workers) {
 }
 
 export async function analyses() {
-  header("Whole analyses", ["Analysis", "Page, s", "Command line, s", "Tab's peak memory, MB", "Longest freeze, ms"]);
+  header("Whole analyses", ["Analysis", "Page, s", "Finding shown, s", "Command line, s", "Tab's peak memory, MB", "Longest freeze, ms"]);
   const stages = [];
   for (const analysis of CASES) {
     const { name, command, column = "group" } = analysis;
     const path = analysis.file();
-    const { result, megabytes, freeze, stageSeconds } = await runInPage(analysis, path);
+    const { result, early, megabytes, freeze, stageSeconds } = await runInPage(analysis, path);
     const native = await secondsOnCommandLine(command, path, command === "rank" ? "--outcome" : "--group", column);
-    row([`${command}, ${name}`, result, native, megabytes, freeze]);
+    row([`${command}, ${name}`, result, early, native, megabytes, freeze]);
     const shown = [...stageSeconds].filter(([, time]) => time >= 0.03 * result);
     stages.push([`${command}, ${name}`, shown.map(([label, time]) => `${label} ${rounded(time)}`).join("; ")]);
   }

@@ -5,12 +5,13 @@ import { rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { launch } from "../tests/e2e/driver.js";
 import { analyses, peerAnalyses, workers } from "./analyses.js";
+import { designs } from "./designs.js";
 import { features, reading } from "./features.js";
 import { forests } from "./forests.js";
 import { versions } from "./peers.js";
 import { folder } from "./tables.js";
 
-const parts = new Map(Object.entries({ forests, analyses, peerAnalyses, workers, reading, features }));
+const parts = new Map(Object.entries({ forests, analyses, designs, peerAnalyses, workers, reading, features }));
 const asked = process.argv.length > 2 ? process.argv.slice(2) : [...parts.keys()];
 
 try {

@@ -35,13 +35,14 @@ const WATCH = `window.watched = { freeze: 0, stages: [] };
   for (const type of ["click", "change"]) addEventListener(type, () => Object.assign(watched, { asked: performance.now(), stages: [] }), true);
   new MutationObserver(() => {
     watched.changed = performance.now();
+    if (document.querySelector("#early-verdict")) watched.early ??= watched.changed;
     const label = document.querySelector("#verdict") ? "" : document.querySelector(".activity span")?.textContent;
     if (label !== undefined && label !== watched.stages.at(-1)?.label) watched.stages.push({ label, at: performance.now() });
   }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });`;
 
 /**
- * Opens the page in a browser of its own, and runs `use`. Returns what that returns, the longest
- * freeze, the seconds of each stage, and the peak memory of the tab with its workers (Linux only).
+ * Opens the page in a browser of its own, and runs `use`. Returns what that returns, when the
+ * finding was first shown, the longest freeze, the seconds of each stage, and the peak memory of the tab with its workers (Linux only).
  * @template T @param {(app: App) => Promise<T>} use @param {number} [workers]
  */
 export async function inPage(use, workers) {
@@ -50,8 +51,8 @@ export async function inPage(use, workers) {
     const app = await App.open(browser, /** @type {object} */ ({ workers, before: WATCH }));
     await app.page.waitForTimeout(BROWSER_START_MS);
     const result = await use(app);
-    /** @type {{freeze: number, stages: {label: string, at: number}[]}} */
-    const { freeze, stages } = await app.page.evaluate("watched");
+    /** @type {{freeze: number, asked: number, early: number, stages: {label: string, at: number}[]}} */
+    const { freeze, asked, early, stages } = await app.page.evaluate("watched");
     /** @type {Map<string, number>} */
     const stageSeconds = new Map();
     for (const [index, { label, at }] of stages.slice(0, -1).entries()) {
@@ -60,7 +61,7 @@ export async function inPage(use, workers) {
     const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
     const peaks = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => peakMegabytes(id));
     // The browser reports only tasks of 50 ms or more.
-    return { result, freeze: freeze ? `${Math.round(freeze)}` : "< 50", stageSeconds, megabytes: Math.max(...peaks) };
+    return { result, early: (early - asked) / 1000, freeze: freeze ? `${Math.round(freeze)}` : "< 50", stageSeconds, megabytes: Math.max(...peaks) };
   } finally {
     await browser.close();
   }

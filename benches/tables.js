@@ -9,11 +9,12 @@ export const folder = mkdtempSync(join(tmpdir(), "cohortdiff-benchmark-"));
 
 /**
  * Writes a table whose column "group" marks the `cases`, and returns its path. Features share
- * factors in ten clusters. A `messy` table has ties, categories and 5% of its cells missing.
+ * factors in ten clusters. A `messy` table has ties, categories and 5% of its cells missing. With more
+ * than two `groups`, each differs from every other.
  * @param {number} rows @param {number} features
- * @param {{cases?: number, messy?: boolean}} options
+ * @param {{cases?: number, messy?: boolean, groups?: number}} options
  */
-export function table(rows, features, { cases = rows >> 1, messy = false } = {}) {
+export function table(rows, features, { cases = rows >> 1, messy = false, groups = 2 } = {}) {
   let state = rows * 31 + features;
   const uniform = () => (state = (state * 48271) % 2147483647) / 2147483647;
   const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
@@ -22,16 +23,17 @@ export function table(rows, features, { cases = rows >> 1, messy = false } = {})
   const lines = [["id", "group", ...columns.map(({ index }) => `x${index + 1}`)].join()];
   for (let row = 0; row < rows; row++) {
     const factors = Array.from({ length: 30 }, normal);
+    const level = groups > 2 ? row % groups : Number(row < cases);
     const cells = columns.map(({ index, loadings }) => {
       const common = loadings.reduce((sum, loading, k) => sum + loading * factors[3 * (index % 10) + k], 0);
-      const value = 0.45 * common + 0.6 * normal() + (row < cases && index < 3 + features / 50 ? shift : 0);
+      const value = 0.45 * common + 0.6 * normal() + (index < 3 + features / 50 ? level * shift : 0);
       if (!messy) return value.toFixed(4);
       if (uniform() < 0.05) return "";
       return index % 5 === 4 ? ["low", "middle", "high"][Number(value > -0.5) + Number(value > 0.5)] : value.toFixed(index % 2);
     });
-    lines.push([`P${row + 1}`, row < cases ? "case" : "control", ...cells].join());
+    lines.push([`P${row + 1}`, ["control", "case"][level] ?? `arm ${level}`, ...cells].join());
   }
-  const path = join(folder, `${rows}x${features}${messy ? "-messy" : ""}.csv`);
+  const path = join(folder, `${rows}x${features}${messy ? "-messy" : ""}-${groups}.csv`);
   writeFileSync(path, `${lines.join("\n")}\n`);
   return path;
 }

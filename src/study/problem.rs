@@ -45,6 +45,8 @@ pub enum Problem {
     PairsWithBaseline,
     /// The event's column is empty, or has too many values.
     NotEvents(String),
+    /// The event's column has nothing but events, and so many empty cells.
+    BlankEvents(String, usize),
     /// So many patients' times in this column are below zero.
     NegativeTime(String, usize),
     /// So few of the patients analysed had the event.

@@ -121,3 +121,31 @@ fn the_reference_or_two_groups_can_be_named() {
             .contains("take two groups")
     );
 }
+
+#[test]
+fn a_third_groups_values_do_not_fill_a_pairs_cells() {
+    let rng = &mut stream(1, "absent", 0);
+    let cell = |(feature, row): (usize, usize)| match (feature, row % 3) {
+        (0, 0) => 4.0 + normal(rng),
+        (0, 2) => f64::NAN,
+        _ => normal(rng),
+    };
+    let labels = [(
+        "Group",
+        (0..90).map(|row| ["a", "b", "c"][row % 3].into()).collect(),
+    )];
+    let found = compare(
+        &to_csv(
+            &labels,
+            &numbered("x", 3),
+            &Array2::from_shape_fn((3, 90), cell),
+        ),
+        &fine(),
+    );
+    let alike = found
+        .pairwise
+        .iter()
+        .find(|pair| pair.groups == ["b", "c"])
+        .unwrap();
+    assert!(found.groups_differ() && alike.p_value.unwrap() > 0.05);
+}

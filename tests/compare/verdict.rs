@@ -52,6 +52,35 @@ fn the_kind_of_difference_and_its_features_are_named() {
 }
 
 #[test]
+fn a_difference_in_correlation_is_no_shift() {
+    let size = Size {
+        cases: 50,
+        controls: 50,
+        features: 2,
+    };
+    let mut table = cohort(&mut stream(1, "kinds", 0), size, 0.9, Difference::None);
+    // Each patient has a mirror image in their own group, so no mean differs.
+    for row in (0..100).step_by(2) {
+        let [x, y] = [
+            table.matrix[(0, row)],
+            table.matrix[(1, row)] * if row < 50 { -1.0 } else { 1.0 },
+        ];
+        table
+            .matrix
+            .slice_mut(ndarray::s![.., row..row + 2])
+            .assign(&ndarray::array![[x, -x], [y, -y]]);
+    }
+    let record = analyse(&csv_of(&table, Vec::new()), &request(quick()))
+        .unwrap()
+        .record;
+    let said = document_of(&record, None).verdict.details.join(" ");
+    assert!(
+        said.contains("a pattern across features, or in their shapes"),
+        "{said}"
+    );
+}
+
+#[test]
 fn nothing_is_claimed_from_a_test_that_was_not_run() {
     let settings = Settings {
         tests: Vec::new(),

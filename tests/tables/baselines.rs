@@ -97,3 +97,19 @@ fn a_baseline_that_cannot_serve_is_named() {
         "several rows",
     );
 }
+
+#[test]
+fn a_numeric_outcome_is_adjusted_for_its_own_baseline() {
+    let found = prepared(
+        &trial(),
+        &by_outcome("score"),
+        &from_week("0", at("week", "4")),
+        1,
+    )
+    .unwrap();
+    assert_has(
+        &facts(&found),
+        "A model adjusted for “score at the baseline”",
+    );
+    assert!(found.design.unexplained(&found.outcome.scores()[0]) < 0.4);
+}

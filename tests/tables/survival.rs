@@ -4,7 +4,7 @@
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use cohortdiff::stats::outcome::Outcome;
-use cohortdiff::study::{Answer, Event};
+use cohortdiff::study::{Answer, Event, Key};
 
 use crate::*;
 
@@ -143,4 +143,33 @@ fn an_unknown_fate_is_counted_and_a_second_coding_of_the_event_is_no_feature() {
         (30, vec!["x", "y"])
     );
     assert_has(&warnings(&found), "“e” is empty: 10 patients");
+}
+
+#[test]
+fn what_would_misread_the_event_is_refused() {
+    let (table, stated) = (followed("t,e", ["0", "1"]), with_event("e", None));
+    let adjusted = Stated {
+        adjust: vec!["e".into()],
+        ..stated.clone()
+    };
+    assert_has(
+        &ranked(&table, &adjusted).unwrap_err(),
+        "“e” holds the groups, the outcome or its event",
+    );
+    assert_has(
+        &ranked(&followed("t,e", ["", "1"]), &stated).unwrap_err(),
+        "only events, and 15 empty cells",
+    );
+    let twice = study("t,e,patient", 40, |row| {
+        format!("{}.5,{},P{}", row * 7 % 40, row % 3 % 2, row / 2)
+    });
+    let averaged = Stated {
+        take: Some(Take::Average),
+        patient: Some(Key::of("patient")),
+        ..stated
+    };
+    assert_has(
+        &ranked(&twice, &averaged).unwrap_err(),
+        "cannot be averaged",
+    );
 }

@@ -75,7 +75,7 @@ pub fn main() {
     } {
         match study {
             Experiment::Errors => errors::run(tables(2000)),
-            Experiment::Power => power::run(tables(400), args.data.as_deref(), &args.rows),
+            Experiment::Power => power::run(tables(600), args.data.as_deref(), &args.rows),
             Experiment::Interval => interval::run(tables(1000)),
             Experiment::Search => search::run(tables(40)),
             Experiment::Designs => designs::run(tables(2000)),

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use cohortdiff::analysis::compare::Test;
+use cohortdiff::analysis::compare::significance::{TSAUC_WEIGHT, WEIGHTS};
 use cohortdiff::simulate::groups::Difference::{Decorrelation, Link, Shift, Spread, Subgroup};
 use cohortdiff::simulate::groups::{Cohort, Difference, PAPER_SIZE, Size, cohort};
-use cohortdiff::stats::calibration::{LEVEL, p_value};
+use cohortdiff::stats::calibration::{LEVEL, combine, p_value, surprise};
 use cohortdiff::stats::design::Design;
 use cohortdiff::stats::multivariate::Statistic;
 use cohortdiff::stats::random::{Rng, below};
@@ -16,8 +16,8 @@ use super::decision::Decision;
 use super::real::{Population, ROWS};
 use super::{header, percent, rates, replicate, row};
 
-const PERMUTATIONS: usize = 199;
-/// ts-AUC alone is judged against so many permutations of every table in its row.
+const PERMUTATIONS: usize = 999;
+/// Forests are grown on so many permutations of each table. A row's critical values pool them.
 const POOLED: usize = 4;
 
 type Draw = Box<dyn Fn(&mut Rng) -> Cohort + Sync>;
@@ -156,10 +156,10 @@ pub fn run(tables: usize, data: Option<&Path>, only: &str) {
                 .map(|own| (own.0, real(own)))
                 .collect(),
         ),
-        ("other shapes", tables / 2, others()),
+        ("other shapes", tables, others()),
         (
             "40 + 60 by 5,000",
-            tables / 4,
+            tables / 2,
             vec![(
                 "Two features +1.1",
                 normal(size(40, 60, 5000), 0.3, shift(2, 1.1)),
@@ -183,13 +183,9 @@ pub fn run(tables: usize, data: Option<&Path>, only: &str) {
         );
         let mut all = Vec::new();
         for (name, draw) in rows {
-            let found = replicate(name, tables, |rng, seed| significant(&draw(rng), seed));
-            let permuted = Vec::from_iter(found.iter().flat_map(|(_, aucs)| aucs[1..].to_vec()));
-            let critical = quantile(&sorted(&permuted), 1.0 - LEVEL);
-            let judged = |&([verdict, mmd, max_t, energy], ref aucs): &([bool; 4], Vec<f64>)| {
-                [verdict, aucs[0] > critical, mmd, max_t, energy]
-            };
-            let found = Vec::from_iter(found.iter().map(judged));
+            let found = judge(&replicate(name, tables, |rng, seed| {
+                Drawn::of(&draw(rng), seed)
+            }));
             row(name, rates(&found).map(percent));
             all.extend(found);
         }
@@ -197,14 +193,55 @@ pub fn run(tables: usize, data: Option<&Path>, only: &str) {
     }
 }
 
-fn significant(cohort: &Cohort, seed: u32) -> ([bool; 4], Vec<f64>) {
-    let design = Design::independent(cohort.is_case.len());
-    let mut decision = Decision::new(&cohort.matrix, &design, &cohort.codes(), seed, PERMUTATIONS);
-    let [verdict, mmd, max_t] =
-        [Test::Combined, Test::Mmd, Test::Univariate].map(|test| decision.is_significant(test));
-    let energy = p_value(&decision.draws.panel[&Statistic::Energy]) <= LEVEL;
-    (
-        [verdict, mmd, max_t, energy],
-        decision.first_aucs(1 + POOLED),
-    )
+/// One table, on its observed labels and then on the pooled permutations.
+struct Drawn {
+    aucs: Vec<f64>,
+    /// The combined statistic without the forests.
+    sums: Vec<f64>,
+    /// Whether MMD, max-T and the energy test are significant.
+    singles: [bool; 3],
+}
+
+impl Drawn {
+    fn of(cohort: &Cohort, seed: u32) -> Self {
+        let design = Design::independent(cohort.is_case.len());
+        let mut decision =
+            Decision::new(&cohort.matrix, &design, &cohort.codes(), seed, PERMUTATIONS);
+        let panel = &decision.draws.panel;
+        Self {
+            sums: combine(&WEIGHTS.map(|(own, weight)| (weight, &panel[&own][..])))[..=POOLED]
+                .to_vec(),
+            singles: [Statistic::Mmd, Statistic::MaxT, Statistic::Energy]
+                .map(|own| p_value(&panel[&own]) <= LEVEL),
+            aucs: decision.first_aucs(1 + POOLED),
+        }
+    }
+}
+
+fn judge(tables: &[Drawn]) -> Vec<[bool; 5]> {
+    let null = sorted(&Vec::from_iter(
+        tables.iter().flat_map(|own| own.aucs[1..].to_vec()),
+    ));
+    // No finer than the permutations of one table would make it.
+    let p_of = |auc: f64| {
+        (1.0 - null.partition_point(|&own| own < auc) as f64 / null.len() as f64)
+            .max(1.0 / (PERMUTATIONS + 1) as f64)
+    };
+    let combined =
+        |own: &Drawn, set: usize| own.sums[set] + TSAUC_WEIGHT * surprise(p_of(own.aucs[set]));
+    let permuted = tables
+        .iter()
+        .flat_map(|own| (1..=POOLED).map(move |set| combined(own, set)));
+    let critical = quantile(&sorted(&Vec::from_iter(permuted)), 1.0 - LEVEL);
+    let found = |own: &Drawn| {
+        let [mmd, max_t, energy] = own.singles;
+        [
+            combined(own, 0) > critical,
+            p_of(own.aucs[0]) <= LEVEL,
+            mmd,
+            max_t,
+            energy,
+        ]
+    };
+    tables.iter().map(found).collect()
 }

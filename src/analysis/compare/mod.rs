@@ -19,9 +19,11 @@ use self::per_feature::PerFeature;
 use self::significance::{Significance, Statistics};
 use self::steps::Steps;
 use super::pool::{JobVisitor, Pool, Shared, Stopped};
+use crate::stats::calibration::LEVEL;
 use crate::stats::design::{Design, DesignKind};
 use crate::stats::multivariate::{Statistic, farthest, landmarks, scattered};
 use crate::stats::outcome::Outcome;
+use crate::stats::ranks::order;
 use crate::stats::summary::mean;
 use crate::study::Study;
 use crate::tsauc::selection::{smallest_good_model, stand_ins};
@@ -94,6 +96,7 @@ pub async fn run(
     if groups > 2 {
         found.pairwise = pairwise::run(pool, &steps.pairs, study, codes, settings, seed).await?;
     }
+    let mut plotted = Vec::new();
     let mut patients = Patients {
         names: study.subject_names.clone(),
         codes: codes.clone(),
@@ -142,16 +145,7 @@ pub async fn run(
             found.as_published = Some(published);
         }
         if settings.importance {
-            let selected =
-                select(pool, &steps, &forests, setting, study, &centred, &mut found).await?;
-            let measurements = selected
-                .iter()
-                .map(|&index| &study.features[index])
-                .filter(|f| f.levels.is_empty());
-            patients.selected = measurements
-                .take(MOST_PLOTTED)
-                .map(|f| (f.name.clone(), f.observed.clone()))
-                .collect();
+            plotted = select(pool, &steps, &forests, setting, study, &centred, &mut found).await?;
         }
     }
     if settings.runs(Test::Univariate) {
@@ -162,6 +156,23 @@ pub async fn run(
         found.univariate =
             per_feature::test_each(pool, steps.per_feature, job, &study.features).await?;
     }
+    if plotted.is_empty() && found.groups_differ() {
+        plotted = order(&Vec::from_iter(
+            found
+                .univariate
+                .iter()
+                .map(|row| row.p_value.unwrap_or(1.0)),
+        ));
+        plotted.retain(|&at| found.univariate[at].holm.is_some_and(|p| p <= LEVEL));
+    }
+    let measurements = plotted
+        .iter()
+        .map(|&at| &study.features[at])
+        .filter(|own| own.levels.is_empty());
+    patients.selected = measurements
+        .take(MOST_PLOTTED)
+        .map(|own| (own.name.clone(), own.observed.clone()))
+        .collect();
     if settings.size_study {
         found.size_study = size_study::run(pool, steps.size_study, study, is_case, seed).await?;
     }

@@ -1,7 +1,5 @@
 //! After several groups together, each two of them by the primary test.
 
-use ndarray::Axis;
-
 use super::significance::{Statistics, calibrate};
 use super::{Pair, Settings};
 use crate::analysis::pool::{Pool, Shared, Step, Stopped};
@@ -25,10 +23,17 @@ pub async fn run(
     let (mut found, count) = (Vec::new(), pairs(names.len()).count() as f64);
     for pair in pairs(names.len()) {
         let (kept, codes) = pair_of(pair, codes);
-        let design = study.design.subset(&kept);
         let mut p_value = None;
-        if design.dimensions() > 1 && can_separate(&design, &Outcome::Classes(codes.clone())) {
-            let centred = design.centred(&study.matrix.select(Axis(1), &kept));
+        if let Some(Study {
+            design,
+            outcome,
+            matrix,
+            ..
+        }) = study.among(&kept, Outcome::Classes(codes.clone()), seed)
+            && design.dimensions() > 1
+            && can_separate(&design, &outcome)
+        {
+            let centred = design.centred(&matrix);
             let statistics =
                 Statistics::new(&centred, &design, &codes, &settings, seed).shared_by(names.len());
             let step = step.part(found.len() as f64 / count, (found.len() + 1) as f64 / count);

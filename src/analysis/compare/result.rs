@@ -190,7 +190,8 @@ pub struct Patients {
     pub codes: Vec<usize>,
     /// The star forests' out-of-bag scores, for each of the [`crate::tsauc::contests`]; none without ts-AUC.
     pub scores: Vec<Vec<f64>>,
-    /// The name and the observed values of the leading selected measurements.
+    /// The name and the observed values of the leading selected measurements; if none is selected, of
+    /// those that differ alone.
     pub selected: Vec<(String, Vec<f64>)>,
 }
 

@@ -1,7 +1,7 @@
 //! Which features carry the difference.
 
 use super::{View, figure};
-use crate::analysis::compare::{Importance, Patients};
+use crate::analysis::compare::Importance;
 use crate::phrases::{count, counted, list};
 use crate::report::document::{Block, Cell, DataTable};
 use crate::report::plot::{
@@ -39,11 +39,7 @@ impl View<'_> {
         blocks.extend(stand_ins(rows));
         blocks.push(ranking(rows));
         blocks.extend((selected > 0).then(|| self.nested(selected)));
-        blocks.extend(
-            self.patients
-                .filter(|patients| !patients.selected.is_empty())
-                .map(|patients| self.raw_values(patients)),
-        );
+        blocks.extend(self.raw_values(true));
         blocks.push(table(rows));
         blocks
     }
@@ -83,22 +79,33 @@ impl View<'_> {
         )
     }
 
-    fn raw_values(&self, patients: &Patients) -> Block {
+    /// Of the selected measurements, or else of those that differ alone.
+    pub(super) fn raw_values(&self, are_selected: bool) -> Option<Block> {
+        let has_selection = self.comparison.importance.iter().any(|row| row.selected);
+        let patients = self
+            .patients
+            .filter(|own| !own.selected.is_empty() && has_selection == are_selected)?;
+        let which = if are_selected {
+            "selected"
+        } else {
+            "differing"
+        };
         let panel = |(name, values): &(String, Vec<f64>)| StripPanel {
             y: Axis::new(name),
             groups: self.strips(values, &patients.codes),
         };
-        let caption = "Observed values of the leading selected measurements. Each point is a \
-                       patient; lines mark the median and quartiles.";
+        let caption = format!(
+            "Observed values of the leading {which} measurements. Each point is a patient; lines mark the median and quartiles."
+        );
         let plot = Plot::Strips(Strips {
             panels: patients.selected.iter().map(panel).collect(),
         });
-        figure(
+        Some(figure(
             "selected-features",
-            "The selected measurements by group",
-            caption.into(),
+            &format!("The {which} measurements by group"),
+            caption,
             plot,
-        )
+        ))
     }
 }
 

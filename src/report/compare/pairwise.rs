@@ -28,9 +28,7 @@ impl View<'_> {
         };
         (!pairs.is_empty()).then(|| match some_of(pairs.iter().filter_map(named)) {
             none if none.is_empty() => {
-                "Taken two at a time, with Holm’s correction, no pair clearly differs: a pair has \
-                fewer patients than the whole study."
-                    .into()
+                "Taken two at a time, with Holm’s correction, no pair clearly differs.".into()
             }
             named => format!(
                 "Taken two at a time, with Holm’s correction, there is a difference for {named}."
@@ -42,7 +40,12 @@ impl View<'_> {
         let comparison = self.comparison;
         let row = |pair: &Pair| {
             let reading = match pair.holm {
-                None => "Not tested: the confounders leave too little to compare",
+                None => "Not tested: too little is left to compare",
+                Some(p)
+                    if p > LEVEL && pair.p_value == Some(1.0 / (self.permutations + 1) as f64) =>
+                {
+                    "Too few permutations to tell"
+                }
                 Some(p) if p > LEVEL => "No clear evidence",
                 Some(_) if comparison.groups_differ() => "They differ",
                 Some(_) => "A lead only, since the overall test is not significant",

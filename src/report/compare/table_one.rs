@@ -97,7 +97,10 @@ impl View<'_> {
             per_patient: false,
         };
         table.drop_empty_columns();
-        vec![Block::Paragraph(summary), Block::Table(table)]
+        [Block::Paragraph(summary), Block::Table(table)]
+            .into_iter()
+            .chain(self.raw_values(false))
+            .collect()
     }
 }
 

@@ -91,7 +91,7 @@ fn strips(
         Outcome::Survival(fates) => {
             let event = OutcomeStrip::Classes {
                 name: "Event".into(),
-                levels: vec!["yes".into(), "censored".into()],
+                levels: vec!["event".into(), "censored".into()],
                 codes: subjects
                     .iter()
                     .map(|&i| usize::from(!fates[i].is_event))

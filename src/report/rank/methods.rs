@@ -159,7 +159,7 @@ fn factors(ranking: &Ranking) -> String {
     let counts = || ranking.clusters.iter().map(|cluster| cluster.factors);
     let range = match (counts().min().unwrap_or(0), counts().max().unwrap_or(0)) {
         (_, 0) => {
-            return "No latent factor was retained, so the features were not adjusted.".into();
+            return "No latent factor was retained, so none was removed from the features.".into();
         }
         (least, most) if least == most => counted(most, "latent factor"),
         (least, most) => format!("{least} to {most} latent factors"),

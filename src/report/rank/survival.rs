@@ -67,15 +67,15 @@ fn forest(ranking: &Ranking) -> Figure {
         })
     };
     let adjusted = if ranking.design == DesignKind::Stratified {
-        "with the confounders"
+        ", with the confounders"
     } else {
-        "alone"
+        ""
     };
     Figure {
         id: "forest-plot".into(),
         title: "Hazard ratios of the leading features".into(),
         caption: format!(
-            "Each feature in a Cox model of its own, {adjusted}. A measurement’s ratio is for one standard deviation (SD) more. \
+            "Each feature in a Cox model of its own{adjusted}. A measurement’s ratio is for one standard deviation (SD) more. \
              Selected features are highlighted; the 95% intervals do not allow for the selection."
         ),
         plot: Plot::Ranking(plot::Ranking {

@@ -125,7 +125,7 @@ pub(super) fn features(ranking: &Ranking, direction: Direction) -> DataTable {
     let (estimate, meaning) = match (&ranking.survival, ranking.classes.len()) {
         (Some(_), _) => (
             "hazard ratio",
-            "is Cox’s, for each feature on its own".to_owned(),
+            "is Cox’s, for each feature on its own (empty if it is infinite)".to_owned(),
         ),
         (None, 0) => (
             "slope",
@@ -157,7 +157,7 @@ pub(super) fn features(ranking: &Ranking, direction: Direction) -> DataTable {
             "A feature is selected if its q-value (Benjamini-Hochberg) is at most 0.05. The score \
              counts the votes of the eight selectors in the last columns. The effect is \
              {contrast}, in standard deviations of the feature{scale}; among the top rows it tends \
-             to be overestimated. The unadjusted columns leave the shared factors in. The {estimate} {meaning}, on \
+             to be overestimated. The unadjusted columns leave the shared factors in, but not any confounders. The {estimate} {meaning}, on \
              the observed values."
         ),
         columns,

@@ -60,7 +60,7 @@ impl fmt::Display for Problem {
                 quoted(column)
             ),
             Self::OutcomeTwice(column) => format!(
-                "{} holds the groups or the outcome, so it cannot also be a confounder or the event, or identify the \
+                "{} holds the groups, the outcome or its event, so it cannot also be a confounder or identify the \
                  patients. Choose another column.",
                 quoted(column)
             ),
@@ -83,6 +83,11 @@ impl fmt::Display for Problem {
             Self::NotEvents(column) => format!(
                 "{} does not say whether an event happened. Choose a column with a few values, such as 0 and 1.",
                 quoted(column)
+            ),
+            Self::BlankEvents(column, blanks) => format!(
+                "{} holds only events, and {}. If those are censored times, fill them in, with 0 for \
+                 instance. If they are unknown, restrict the rows to the others.",
+                quoted(column), counted(*blanks, "empty cell")
             ),
             Self::NegativeTime(column, patients) => format!(
                 "{} is negative for {}, and a time to an event cannot be. Correct those cells, or declare their value a missing code.",

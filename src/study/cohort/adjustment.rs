@@ -2,7 +2,7 @@
 
 use super::balance;
 use super::selection::Selection;
-use super::strata::{Confounder, confounders, stratify};
+use super::strata::{Confounder, confounders, earlier_outcome, stratify};
 use crate::stats::adjustment::spline;
 use crate::stats::design::Design;
 use crate::stats::outcome::Outcome;
@@ -23,7 +23,7 @@ pub(super) fn allow_for_confounders(
     selection: &mut Selection,
     roles: &Roles,
 ) -> Result<(), Problem> {
-    if roles.confounders.is_empty() {
+    if roles.confounders.is_empty() && earlier_outcome(selection, roles).is_none() {
         return Ok(());
     } else if roles.is_paired {
         selection.rows.notes.push(Note::StrataUnused);
@@ -62,7 +62,7 @@ pub fn can_separate(design: &Design, outcome: &Outcome) -> bool {
 
 /// Adds a model of the `confounders` to the selection's strata.
 fn adjust(selection: &mut Selection, confounders: &[Confounder]) -> Result<(), Problem> {
-    let columns = Vec::from_iter(confounders.iter().map(|own| own.column.name.clone()));
+    let columns = Vec::from_iter(confounders.iter().map(|own| own.name.clone()));
     let (outcome, patients) = (selection.coded_outcome(), selection.subjects.len());
     let mut room = selection.design.dimensions() / PER_TERM;
     if let Outcome::Survival(fates) = &outcome {
@@ -114,9 +114,9 @@ fn adjust(selection: &mut Selection, confounders: &[Confounder]) -> Result<(), P
     let numbers = confounders
         .iter()
         .filter(|own| own.is_number())
-        .map(|own| own.column.name.clone());
+        .map(|own| own.name.clone());
     let (curved, straight) =
-        numbers.partition(|name| curved.iter().any(|(_, own)| own.column.name == *name));
+        numbers.partition(|name| curved.iter().any(|(_, own)| own.name == *name));
     selection.rows.notes.push(Note::Modelled {
         columns,
         straight,

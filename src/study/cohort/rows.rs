@@ -94,6 +94,19 @@ impl<'a> Rows<'a> {
                 .value_of(&event.value)
                 .ok_or_else(|| Problem::FewEvents(event.clone(), 0))?;
             let status = rows.values_of(&event.column)?;
+            let blanks = rows
+                .kept
+                .iter()
+                .filter(|&&row| status[row].is_nan())
+                .count();
+            if blanks > 0
+                && rows
+                    .kept
+                    .iter()
+                    .all(|&row| status[row].is_nan() || status[row] == happened)
+            {
+                return Err(Problem::BlankEvents(event.column.clone(), blanks));
+            }
             rows.event = status
                 .iter()
                 .map(|&own| f64::from(own == happened))

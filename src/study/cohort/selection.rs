@@ -10,7 +10,7 @@ use crate::stats::ranks::{NormalScores, sort_by_number};
 use crate::stats::survival::Fate;
 use crate::study::ordering::times;
 use crate::study::problem::column;
-use crate::study::sets::{grouped, grouped_in_order};
+use crate::study::sets::{grouped, grouped_in_order, is_constant};
 use crate::study::{
     Account, ConfounderBalance, Filter, Level, Loss, Members, Note, Omission, Problem, Roles,
     StratumBalance, Take,
@@ -233,7 +233,16 @@ fn one_visit_each(rows: &mut Rows, roles: &Roles) -> Result<Vec<Vec<usize>>, Pro
             sort_by_number(own, |&row| times[row]);
         }
     }
-    let changing = series.iter().filter(|own| rows.changes_class(own)).count();
+    let changes_fate = |own: &[usize]| {
+        !rows.event.is_empty()
+            && [&rows.outcome, &rows.event]
+                .iter()
+                .any(|values| !is_constant(values, own))
+    };
+    let changing = series
+        .iter()
+        .filter(|own| rows.changes_class(own) || changes_fate(own))
+        .count();
     if roles.is_paired {
         series.retain(|own| rows.has_every_class(own));
         series = series

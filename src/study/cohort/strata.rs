@@ -11,6 +11,7 @@ use crate::table::{Column, Kind};
 /// A confounder's value for each subject.
 pub(super) struct Confounder<'a> {
     pub column: &'a Column,
+    pub name: String,
     pub control: Control,
     pub values: Vec<f64>,
 }
@@ -26,12 +27,41 @@ struct Stratum {
     members: Vec<usize>,
 }
 
+/// By row: a numeric outcome's own baseline, if it has changed since.
+pub(super) fn earlier_outcome<'a>(
+    selection: &Selection<'a>,
+    roles: &Roles,
+) -> Option<Confounder<'a>> {
+    let rows = &selection.rows;
+    let is_number = rows.classes == 0 && rows.event.is_empty();
+    let values = Vec::from_iter(
+        rows.baseline
+            .iter()
+            .map(|row| row.map_or(f64::NAN, |row| rows.outcome[row])),
+    );
+    let has_changed = |&row: &usize| {
+        values
+            .get(row)
+            .is_some_and(|own| (own - rows.outcome[row]).abs() > 0.0)
+    };
+    (is_number && rows.kept.iter().any(has_changed)).then_some(Confounder {
+        column: column(rows.table, &roles.outcome).ok()?,
+        name: format!("{} at the baseline", roles.outcome),
+        control: Control::Spline,
+        values,
+    })
+}
+
 /// Leaves out the patients for whom a confounder is not known.
 pub(super) fn confounders<'a>(
     selection: &mut Selection<'a>,
     roles: &Roles,
 ) -> Result<Vec<Confounder<'a>>, Problem> {
-    let mut by_row = Vec::new();
+    let mut by_row = Vec::from_iter(earlier_outcome(selection, roles));
+    if let Some(own) = by_row.first() {
+        let known = selection.gather(&own.values, false);
+        selection.leave_out(Omission::Empty(own.name.clone()), |at| known[at].is_nan());
+    }
     for role in &roles.confounders {
         let column = column(selection.rows.table, &role.column)?;
         let mut values = selection.rows.values_of(&column.name)?.into_owned();
@@ -44,6 +74,7 @@ pub(super) fn confounders<'a>(
         }
         let confounder = Confounder {
             column,
+            name: column.name.clone(),
             control: role.control,
             values,
         };

@@ -29,8 +29,13 @@ pub(super) fn propose(
         return Ok(is_number.then(|| suspect(table, time, stated)).flatten());
     };
     let status = column(table, name)?;
-    if status.name == time.name {
-        return Err(Problem::OutcomeTwice(time.name.clone()));
+    if status.name == time.name
+        || roles
+            .confounders
+            .iter()
+            .any(|own| own.column == status.name)
+    {
+        return Err(Problem::OutcomeTwice(status.name.clone()));
     } else if time.kind != Kind::Number {
         return Err(Problem::NotNumbers(time.name.clone()));
     }
@@ -102,7 +107,8 @@ fn suspect(table: &Table, time: &Column, stated: &Stated) -> Option<Doubt> {
     let last = present(&time.values).fold(f64::MIN, f64::max);
     let longest = Vec::from_iter((0..table.rows()).filter(|&row| time.values[row] == last));
     let evidence = |(at, status): (usize, &Column)| {
-        let levels = levels(status, MOST_LEVELS).filter(|own| at != place && own.len() > 1)?;
+        let levels =
+            levels(status, MOST_LEVELS).filter(|own| at != place && own[0].count < table.rows())?;
         // Everyone who reaches the end of a study is censored there, and nobody else is so alike.
         let at_end = status.values[longest[0]];
         let share = present(&status.values).filter(|&own| own == at_end).count() as f64
@@ -114,7 +120,7 @@ fn suspect(table: &Table, time: &Column, stated: &Stated) -> Option<Doubt> {
             (1, names_times(time)),
             (1, names_only_a_time(time)),
             (2, names_events(status)),
-            (1, is_beside),
+            (1, is_beside && levels.len() <= 2),
             (1, stem(time) == stem(status)),
             (2, ends_alike),
         ];

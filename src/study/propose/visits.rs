@@ -125,6 +125,10 @@ pub(super) fn propose(
         doubt.answers.retain(|own| {
             is_compared || !roles.is_paired || !matches!(own, Answer::Take(Take::Number(_)))
         });
+        let has_fixed_fate = roles.event.is_none() || series.varying(&rows.outcome) == 0.0;
+        doubt
+            .answers
+            .retain(|own| has_fixed_fate || *own != Answer::Take(Take::Average));
         doubts.push(doubt);
     }
     doubts.extend(

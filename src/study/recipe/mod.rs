@@ -11,6 +11,7 @@ use crate::stats::matrix::{slices, slices_mut};
 use crate::stats::outcome::Outcome;
 use crate::stats::ranks::NormalScores;
 use crate::stats::univariate::Scale;
+use crate::table::{few_distinct, present};
 
 /// What both analyses take.
 #[derive(Clone, Debug)]
@@ -30,6 +31,26 @@ pub struct Study {
 }
 
 impl Study {
+    /// The `kept` subjects, filled in afresh: another group's values could set two of them apart.
+    /// `None` if no feature varies among them.
+    pub fn among(&self, kept: &[usize], outcome: Outcome, seed: u32) -> Option<Self> {
+        let mut features = Vec::from_iter(self.features.iter().map(|own| own.subset(kept)));
+        features.retain(|own| few_distinct(&own.observed, 1).is_none());
+        for own in &mut features {
+            own.baseline
+                .take_if(|values| present(values).next().is_none());
+        }
+        let cohort = Cohort {
+            outcome,
+            labels: self.labels.clone(),
+            design: self.design.subset(kept),
+            features,
+            subject_names: Vec::new(),
+            account: Account::default(),
+        };
+        (!cohort.features.is_empty()).then(|| Recipe::fit(&cohort, seed).apply(cohort))
+    }
+
     /// A row of the matrix as it was observed: a feature, or one level against the others.
     pub fn observed(&self, row: usize) -> Feature {
         let column = &self.coded[row];

@@ -113,7 +113,7 @@ fn compared_levels(model: &Model, plan: &Plan) -> Html {
     };
     html! {
         <>
-            {select("Cases", has_several.then_some("All the other levels"), 0)}
+            {select("Cases", has_several.then_some("All others"), 0)}
             {select("Controls", None, 1)}
         </>
     }
