@@ -142,7 +142,9 @@ impl Saved {
             (false, true) => "The file has changed since the analysis was saved (its SHA-256 differs), but the results are exactly the same.".into(),
             (false, false) => "The data have changed since the analysis was saved (their SHA-256 differs), and the results do not agree.".into(),
             (true, false) if then != now => format!(
-                "The data are the same, but the results do not agree exactly. They were saved by version {then} and repeated by version {now}; exact agreement needs the same version.{}",
+                "The data are the same, but the results do not agree exactly. They were saved by \
+                 version {then} and repeated by version {now}; exact agreement needs the same \
+                 version.{}",
 if same_verdict(&self.record, repeated) { " The verdict and its p-value are the same." } else { "" }
 ),
             (true, false) => "The data and the version are the same, but the results do not agree. The saved file may have been edited.".into(),

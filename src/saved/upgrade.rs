@@ -114,8 +114,8 @@ fn methods(record: &Record) -> Methods {
     if comparison.combined.is_some() {
         reword(
             "P-values came from",
-            "The combined statistic was the sum of the reciprocals of these three tests’ permutation \
-             p-values. P-values came from",
+            "The combined statistic was the sum of the reciprocals of these three tests’ \
+             permutation p-values. P-values came from",
         );
     }
     // On a long table, version 0.1.0 gave each tree fewer draws, with replacement.

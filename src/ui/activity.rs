@@ -70,9 +70,10 @@ fn Reading(props: &ReadingProps) -> Html {
         let (client, done) = (model.client.clone(), done.setter());
         move |()| client.listen_to_progress(move |progress| done.set(Some(progress.done)))
     });
+    let label = format!("Reading “{}”", props.name);
     html! {
         if *is_slow {
-            {bar(&model, NodeRef::default(), &format!("Reading “{}”", props.name), "", *done, Html::default())}
+            {bar(&model, NodeRef::default(), &label, "", *done, Html::default())}
         }
     }
 }
@@ -89,6 +90,13 @@ fn time_left(elapsed_seconds: f64, progress: &Progress) -> String {
     }
 }
 
+fn long_run(seconds: f64) -> String {
+    format!(
+        "This may take about {} on this computer. Fewer permutations, under Settings, take less.",
+        duration(seconds)
+    )
+}
+
 /// The question before a long run, or the verdict once it is settled.
 fn news(model: &Model, progress: &Progress) -> Html {
     let button = |text: &str, command: Command| {
@@ -98,7 +106,7 @@ fn news(model: &Model, progress: &Progress) -> Html {
     html! {
         <div class="news" role="status">
             if let Some(seconds) = progress.expected_seconds.filter(|_| progress.is_waiting) {
-                <p>{format!("This may take about {} on this computer. Fewer permutations, under Settings, take less.", duration(seconds))}</p>
+                <p>{long_run(seconds)}</p>
                 {button("Run it anyway", Command::Proceed)}
             } else if let Some(early) = &progress.early {
                 <p id="early-verdict">{early}</p>

@@ -1,4 +1,4 @@
-use cohortdiff::analysis::compare::{Settings, Test};
+use cohortdiff::analysis::compare::{Comparison, Settings, Test};
 use cohortdiff::simulate::groups::{Difference, Size, cohort};
 use cohortdiff::stats::calibration::{checkpoints, combine, p_value};
 use cohortdiff::stats::design::Design;
@@ -139,4 +139,27 @@ fn p_values_on_noise_are_uniform() {
             "{test:?}"
         );
     }
+}
+
+#[test]
+fn the_combined_test_does_not_stop_while_one_part_stands_out() {
+    let settings = Settings {
+        permutations: 60,
+        ..quick()
+    };
+    let found =
+        Vec::from_iter((0..60).map(|table| compare(&noise(table), &request(settings.clone()))));
+    let stands_out = |own: &&Comparison| {
+        [own.energy, own.ridge, own.scatter, own.reach]
+            .iter()
+            .flatten()
+            .any(|part| part.p_value <= 0.02)
+    };
+    let promising = Vec::from_iter(found.iter().filter(stands_out));
+    assert!(
+        !promising.is_empty()
+            && promising
+                .iter()
+                .all(|own| own.combined.unwrap().permutations == 60)
+    );
 }

@@ -72,7 +72,9 @@ fn a_time_beside_its_event_is_asked_about_with_the_likely_level_first() {
             Outcome::Number(_)
         ));
     }
-    assert!(ranked(&followed("Age (years),sex", ["F", "M"]), &Stated::default()).is_ok());
+    for header in ["Age (years),sex", "BMI,smoking status"] {
+        assert!(ranked(&followed(header, ["0", "1"]), &Stated::default()).is_ok());
+    }
 }
 
 #[test]

@@ -42,7 +42,8 @@ pub enum Error {
     )]
     NoGroups,
     #[error(
-        "The published procedure and the size study take two groups. Name the cases and the controls."
+        "The published procedure and the size study take two groups. Name the cases and the \
+         controls."
     )]
     NotTwoGroups,
     #[error("{0} permutations are out of range. Choose from {min} to {max}.", min = PERMUTATIONS.start(), max = PERMUTATIONS.end())]

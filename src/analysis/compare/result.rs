@@ -188,7 +188,8 @@ pub struct Patients {
     pub names: Vec<String>,
     /// Each subject's group.
     pub codes: Vec<usize>,
-    /// The star forests' out-of-bag scores, for each of the [`crate::tsauc::contests`]; none without ts-AUC.
+    /// The star forests' out-of-bag scores, for each of the [`crate::tsauc::contests`]; none
+    /// without ts-AUC.
     pub scores: Vec<Vec<f64>>,
     /// The name and the observed values of the leading selected measurements; if none is selected, of
     /// those that differ alone.

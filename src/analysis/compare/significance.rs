@@ -193,6 +193,14 @@ impl Draws {
         Ok(())
     }
 
+    /// One part alone, however clear, needs many permutations to lift the combined test.
+    fn has_promising_part(&self) -> bool {
+        let others = WEIGHTS.iter().map(|(statistic, _)| &self.panel[statistic]);
+        others
+            .chain([&self.tsauc])
+            .any(|own| p_value(own) <= 1.0 / own.len() as f64)
+    }
+
     #[inline(never)]
     pub fn of(&self, test: Test) -> Vec<f64> {
         match test {
@@ -272,7 +280,9 @@ pub async fn calibrate(
         }
         running.retain(|&test| {
             let result = calibrated(&found.draws.of(test));
-            let goes_on = result.p_value <= HOPELESS && next_set <= found.permutations;
+            let has_hope = result.p_value <= HOPELESS
+                || (test == Test::Combined && found.draws.has_promising_part());
+            let goes_on = has_hope && next_set <= found.permutations;
             if !goes_on {
                 found.tests.push((test, result));
             }

@@ -78,8 +78,8 @@ impl Cluster {
         }
         let mut influence = column_squares(&basis, of_outcome);
         if hypothesis.is_censored {
-            // A martingale residual's size follows its variance as its square does, but a few long survivors
-            // cannot swamp it.
+            // A martingale residual's size follows its variance as its square does, but a few
+            // long survivors cannot swamp it.
             let total: f64 = influence.iter().map(|own| own.sqrt()).sum();
             influence
                 .iter_mut()

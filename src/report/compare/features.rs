@@ -95,7 +95,8 @@ impl View<'_> {
             groups: self.strips(values, &patients.codes),
         };
         let caption = format!(
-            "Observed values of the leading {which} measurements. Each point is a patient; lines mark the median and quartiles."
+            "Observed values of the leading {which} measurements. Each point is a patient; lines \
+             mark the median and quartiles."
         );
         let plot = Plot::Strips(Strips {
             panels: patients.selected.iter().map(panel).collect(),

@@ -40,8 +40,14 @@ impl View<'_> {
             let features = Vec::from_iter(spread.features.iter().map(|name| quoted(name)));
             let group = self.quoted_group(&spread.widest);
             match features.is_empty() {
-                true => format!("There is a wider spread in {group}: its features vary more or go together less."),
-                false => format!("There is a wider spread in {group}, most clearly of {}.", list(&features)),
+                true => format!(
+                    "There is a wider spread in {group}: its features vary more or go together \
+                     less."
+                ),
+                false => format!(
+                    "There is a wider spread in {group}, most clearly of {}.",
+                    list(&features)
+                ),
             }
         });
         let shifts = p_of(comparison.energy).min(p_of(comparison.mmd));
@@ -64,13 +70,31 @@ impl View<'_> {
         let has_shifts = ridge.min(single) <= 4.0 * LEVEL;
         let kind = match clear.len() {
             _ if self.features == 1 => return spread.filter(|_| clear.is_empty()),
-            1 | 2 => format!("The shift is clearest in {}; no other feature is clearly shifted.", leading(clear)),
-            many @ 3.. => format!("{} features differ alone, after Holm’s correction; most clearly {}.", count(many), leading(clear)),
+            1 | 2 => format!(
+                "The shift is clearest in {}; no other feature is clearly shifted.",
+                leading(clear)
+            ),
+            many @ 3.. => format!(
+                "{} features differ alone, after Holm’s correction; most clearly {}.",
+                count(many),
+                leading(clear)
+            ),
             _ if reach <= best => return spread,
-            _ if single <= best && single < shifts => format!("The difference lies in one or two features.{led_by}"),
-            _ if shifts <= best && has_shifts => format!("The difference is made of small shifts that add up.{led_by}"),
-            _ if ridge <= best => format!("The difference is a pattern across features: some shift while those that go with them do not.{led_by}"),
-            _ if forests <= LEVEL => "The difference is a pattern across features, or in their shapes, more than a shift.".into(),
+            _ if single <= best && single < shifts => {
+                format!("The difference lies in one or two features.{led_by}")
+            }
+            _ if shifts <= best && has_shifts => {
+                format!("The difference is made of small shifts that add up.{led_by}")
+            }
+            _ if ridge <= best => format!(
+                "The difference is a pattern across features: some shift while those that go \
+                 with them do not.{led_by}"
+            ),
+            _ if forests <= LEVEL => {
+                "The difference is a pattern across features, or in their shapes, more than a \
+                 shift."
+                    .into()
+            }
             _ => return None,
         };
         // A large shift widens a group's absolute scores too, so only other features count.

@@ -51,16 +51,18 @@ const REFERENCES: [(&str, &str); 8] = [
     ),
     (
         "Székely and Rizzo",
-        "Székely GJ, Rizzo ML. Testing for equal distributions in high dimension. InterStat 2004;5.",
+        "Székely GJ, Rizzo ML. Testing for equal distributions in high dimension. InterStat \
+         2004;5.",
     ),
 ];
 
-const COMBINED: &str = "The combined statistic was a weighted sum of the permutation p-values, each to \
-    the power −0.75, of six statistics: the unbiased energy distance (Székely and Rizzo, 2004) on \
-    standardised features (weight 2), ts-AUC (2), max-T (1.5), Hotelling’s T² on normal scores with a \
-    ridge (1), a soft maximum of the features’ differences in absolute normal score (0.5), and the \
-    correlation of the groups with each patient’s ridge Mahalanobis distance from the centre (0.25). \
-    It was itself calibrated on the same permutations.";
+const COMBINED: &str = "The combined statistic was a weighted sum of the permutation p-values, each to the \
+    power −0.75, of six statistics: the unbiased energy distance (Székely and Rizzo, 2004) \
+    on standardised features (weight 2), ts-AUC (2), max-T (1.5), Hotelling’s T² on \
+    normal scores with a ridge (1), a soft maximum of the features’ differences in \
+    absolute normal score (0.5), and the correlation of the groups with each patient’s \
+    ridge Mahalanobis distance from the centre (0.25). It was itself calibrated on the \
+    same permutations.";
 
 pub(super) fn search_name(method: PublishedSearch) -> &'static str {
     match method {
@@ -93,14 +95,21 @@ impl View<'_> {
             }),
             comparison.max_t.map(|_| {
                 let statistic = match comparison.is_modelled || self.has_several_groups() {
-                    true if comparison.is_modelled => "partial correlation of a single feature’s normal scores with the groups",
+                    true if comparison.is_modelled => {
+                        "partial correlation of a single feature’s normal scores with the groups"
+                    }
                     true => "variation of a single feature’s mean rank between the groups",
                     false => "distance from 0.5 of a single feature’s AUC",
                 };
                 format!("The max-T statistic was the largest {statistic}.")
             }),
             comparison.energy.map(|_| COMBINED.into()),
-            comparison.landmarks.map(|landmarks| format!("Kernels were approximated by Nyström’s method from {landmarks} random patients.")),
+            comparison.landmarks.map(|landmarks| {
+                format!(
+                    "Kernels were approximated by Nyström’s method from {landmarks} random \
+                     patients."
+                )
+            }),
             Some(self.calibration_method()),
             self.pairwise_method(),
             self.published_method(),
@@ -125,12 +134,13 @@ impl View<'_> {
             DesignKind::Independent => None,
             DesignKind::Stratified if self.comparison.is_modelled => Some(format!(
                 "For the multivariate tests, each feature’s normal scores were replaced by their \
-                 residuals on the confounders. {} The forests’ samples were \
-                 drawn, and AUCs computed, within those blocks.", model_method(true)
+                 residuals on the confounders. {} The forests’ samples were drawn, and AUCs \
+                 computed, within those blocks.",
+                model_method(true)
             )),
             DesignKind::Stratified => Some(
-                "For the multivariate tests, features’ normal scores were centred, labels permuted, samples drawn \
-                 and AUCs computed within strata."
+                "For the multivariate tests, features’ normal scores were centred, labels \
+                 permuted, samples drawn and AUCs computed within strata."
                     .into(),
             ),
             DesignKind::Paired => Some(
@@ -147,7 +157,10 @@ impl View<'_> {
                 Some(_) => "The AUC was the mean over forests that told each group from the rest. ",
                 None => "",
             };
-            format!("{forests}Each pair of groups was then compared by the primary test, with the correction of Holm (1979).")
+            format!(
+                "{forests}Each pair of groups was then compared by the primary test, with the \
+                 correction of Holm (1979)."
+            )
         })
     }
 
@@ -273,7 +286,9 @@ impl View<'_> {
                  (1995).{}",
                 list(&tests),
                 match has_regression {
-                    true => " The regressions had the same terms as the adjustment; linear ones had HC3 standard errors, and logistic ones Wald’s.",
+                    true =>
+                        " The regressions had the same terms as the adjustment; linear ones had \
+                         HC3 standard errors, and logistic ones Wald’s.",
                     false => "",
                 }
             )

@@ -62,7 +62,8 @@ impl View<'_> {
             id: "pairwise".into(),
             title: "Each pair of groups".into(),
             caption: format!(
-                "The {} test on the patients of each two groups. Quote Holm’s p-value, which allows for having tested every pair.",
+                "The {} test on the patients of each two groups. Quote Holm’s p-value, which \
+                 allows for having tested every pair.",
                 comparison.primary.name()
             ),
             columns: ["Groups", "p", "Holm", "Reading"].map(String::from).into(),

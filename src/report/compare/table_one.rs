@@ -85,9 +85,9 @@ impl View<'_> {
             title: "Each feature by group".into(),
             caption: format!(
                 "Median (quartiles), or count (%), of the observed values; no filled-in value is \
-                 used. The effect is the {shift} of {whose} from “{controls}” in \
-                 the feature’s units or a scale’s steps, or an odds ratio for a feature with two \
-                 values; its interval is not corrected for testing many features."
+                 used. The effect is the {shift} of {whose} from “{controls}” in the feature’s \
+                 units or a scale’s steps, or an odds ratio for a feature with two values; its \
+                 interval is not corrected for testing many features."
             ),
             columns,
             rows: ranked

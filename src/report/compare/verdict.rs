@@ -171,9 +171,17 @@ impl View<'_> {
         );
         let beats_chance = tsauc.auc_interval.map(|[low, _]| low > 0.5);
         if differ && !(tsauc.test.is_significant() && beats_chance.unwrap_or(true)) {
-            Some("The AUC is not clearly above chance: groups can differ on average by too little for a forest to tell single patients apart.".into())
+            Some(
+                "The AUC is not clearly above chance: groups can differ on average by too little \
+                 for a forest to tell single patients apart."
+                    .into(),
+            )
         } else if !differ && beats_chance.unwrap_or(tsauc.test.is_significant()) {
-            Some("The AUC looks above chance, but its forest was picked among several, and the verdict allows for all that was tried.".into())
+            Some(
+                "The AUC looks above chance, but its forest was picked among several, and the \
+                 verdict allows for all that was tried."
+                    .into(),
+            )
         } else {
             None
         }

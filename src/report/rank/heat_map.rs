@@ -53,10 +53,10 @@ pub(super) fn figure(ranking: &Ranking, patients: &Patients) -> Option<Figure> {
         id: "heat-map".into(),
         title: "Heat map of the leading features".into(),
         caption: format!(
-            "The {} highest in the ranking among those selected (rows) in {who} (columns), with the \
-             shared factors left in and {scale}. Dendrograms use Euclidean distance and complete linkage. The \
-             features were chosen for their link with {}, so the picture overstates how well they \
-             would tell new patients apart.",
+            "The {} highest in the ranking among those selected (rows) in {who} (columns), with \
+             the shared factors left in and {scale}. Dendrograms use Euclidean distance and \
+             complete linkage. The features were chosen for their link with {}, so the picture \
+             overstates how well they would tell new patients apart.",
             counted(rows.len(), "feature"),
             ranking.outcome
         ),

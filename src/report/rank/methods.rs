@@ -100,7 +100,8 @@ fn censoring(ranking: &Ranking) -> String {
         _ => "log-rank score",
     };
     format!(
-        "The event had happened where {}, and other times were censored. Each patient’s {scores} stood for the outcome.",
+        "The event had happened where {}, and other times were censored. Each patient’s {scores} \
+         stood for the outcome.",
         one(&survival.event)
     )
 }
@@ -221,10 +222,11 @@ fn votes(ranking: &Ranking) -> String {
         false => String::new(),
     };
     format!(
-        "Features were ordered by the votes of eight selectors: {family_wise}, Benjamini-Hochberg, \
-         Storey's q-value, the local false discovery rate and FAMT's q-value, each at 0.05; the \
-         cross-validated lasso (Tibshirani, 1996); and the threshold ({THRESHOLD_FORESTS} forests \
-         of {THRESHOLD_TREES} trees) and interpretation ({NESTED_FORESTS} forests of \
-         {NESTED_TREES} trees per model) steps of VSURF (Genuer et al., 2010){draws}.{whole}"
+        "Features were ordered by the votes of eight selectors: {family_wise}, \
+         Benjamini-Hochberg, Storey's q-value, the local false discovery rate and FAMT's \
+         q-value, each at 0.05; the cross-validated lasso (Tibshirani, 1996); and the threshold \
+         ({THRESHOLD_FORESTS} forests of {THRESHOLD_TREES} trees) and interpretation \
+         ({NESTED_FORESTS} forests of {NESTED_TREES} trees per model) steps of VSURF (Genuer et \
+         al., 2010){draws}.{whole}"
     )
 }

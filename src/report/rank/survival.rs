@@ -26,7 +26,8 @@ pub(super) fn figures(ranking: &Ranking, patients: Option<&Patients>) -> Vec<Fig
     }) = patients
     {
         let split = |(feature, place): (&Feature, usize)| {
-            let caption = "The feature was chosen on these patients, so the gap tends to be overstated, and nothing is adjusted for. ";
+            let caption = "The feature was chosen on these patients, so the gap tends to be \
+                overstated, and nothing is adjusted for. ";
             curves(
                 ranking,
                 &format!("survival-{place}"),
@@ -75,8 +76,9 @@ fn forest(ranking: &Ranking) -> Figure {
         id: "forest-plot".into(),
         title: "Hazard ratios of the leading features".into(),
         caption: format!(
-            "Each feature in a Cox model of its own{adjusted}. A measurement’s ratio is for one standard deviation (SD) more. \
-             Selected features are highlighted; the 95% intervals do not allow for the selection."
+            "Each feature in a Cox model of its own{adjusted}. A measurement’s ratio is for one \
+             standard deviation (SD) more. Selected features are highlighted; the 95% intervals \
+             do not allow for the selection."
         ),
         plot: Plot::Ranking(plot::Ranking {
             x: Axis {

@@ -154,11 +154,11 @@ pub(super) fn features(ranking: &Ranking, direction: Direction) -> DataTable {
         id: "ranked-features".into(),
         title: "Features, best first".into(),
         caption: format!(
-            "A feature is selected if its q-value (Benjamini-Hochberg) is at most 0.05. The score \
-             counts the votes of the eight selectors in the last columns. The effect is \
-             {contrast}, in standard deviations of the feature{scale}; among the top rows it tends \
-             to be overestimated. The unadjusted columns leave the shared factors in, but not any confounders. The {estimate} {meaning}, on \
-             the observed values."
+            "A feature is selected if its q-value (Benjamini-Hochberg) is at most 0.05. The \
+             score counts the votes of the eight selectors in the last columns. The effect is \
+             {contrast}, in standard deviations of the feature{scale}; among the top rows it \
+             tends to be overestimated. The unadjusted columns leave the shared factors in, but \
+             not any confounders. The {estimate} {meaning}, on the observed values."
         ),
         columns,
         rows: ranking.covariates.iter().enumerate().map(row).collect(),

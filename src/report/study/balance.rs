@@ -40,7 +40,7 @@ pub fn balance_tables(account: &Account, groups: &[String]) -> Vec<DataTable> {
             title: "The confounders by group".into(),
             caption:
                 "Mean (standard deviation), or share of the group. A standardised difference of \
-                      more than 0.1 is usually taken as an imbalance."
+                 more than 0.1 is usually taken as an imbalance."
                     .into(),
             columns: [
                 &["Confounder".into()],

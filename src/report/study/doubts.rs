@@ -59,19 +59,30 @@ pub fn question(topic: &Topic) -> [String; 2] {
                 "Patients ({}) have up to {most} rows to choose from, and only one, or their mean, can count.{}",
                 key(patient),
                 if *is_timed {
-                    " In a trial, the first visit usually comes before any treatment: take a later one, adjusted for it."
+                    " In a trial, the first visit usually comes before any treatment: take a \
+                     later one, adjusted for it."
                 } else {
                     ""
                 }
             ),
         ],
         Topic::Censoring { column, outcome } => [
-            format!("Is {} a time to an event that {} records?", quoted(outcome), quoted(column)),
-            "Taken as a plain number, a follow-up that ended without the event would count as an early event.".into(),
+            format!(
+                "Is {} a time to an event that {} records?",
+                quoted(outcome),
+                quoted(column)
+            ),
+            "Taken as a plain number, a follow-up that ended without the event would count as an \
+             early event."
+                .into(),
         ],
         Topic::EventLevel(column) => [
-            format!("Which level of {} means that the event happened?", quoted(column)),
-            "The times of the other patients are censored: the event had not happened by then.".into(),
+            format!(
+                "Which level of {} means that the event happened?",
+                quoted(column)
+            ),
+            "The times of the other patients are censored: the event had not happened by then."
+                .into(),
         ],
         Topic::Site { column, outcome } => [
             format!("Is {} a confounder?", quoted(column)),

@@ -19,14 +19,15 @@ pub(super) fn model_method(has_classes: bool) -> String {
     let (what, how) = match has_classes {
         true => (
             "outcome was",
-            ", by a Metropolis chain that kept its correlation with each term of the model close to the observed one",
+            ", by a Metropolis chain that kept its correlation with each term of the model close \
+             to the observed one",
         ),
         false => ("outcome’s residuals were", ""),
     };
     format!(
-        "A number was a straight line in the model unless the outcome (p < 0.05) or any feature (p < 0.1, with \
-         Bonferroni’s correction) showed a curve. The {what} permuted within blocks of patients with \
-         like fitted values on the confounders{how}."
+        "A number was a straight line in the model unless the outcome (p < 0.05) or any feature \
+         (p < 0.1, with Bonferroni’s correction) showed a curve. The {what} permuted within \
+         blocks of patients with like fitted values on the confounders{how}."
     )
 }
 

@@ -128,14 +128,16 @@ impl fmt::Display for Note {
                 names(columns)
             ),
             Self::Modelled { columns, straight, curved, knots } => {
-                let curve = format!("a curve (a restricted cubic spline of up to {knots} knots)");
-                let shapes = [(straight, "a straight line"), (curved, &curve)].into_iter().filter(|(names, _)| !names.is_empty());
-                let shapes = Vec::from_iter(shapes.map(|(names, shape)| format!("{shape} for {}", all_of(names))));
-                let with = if shapes.is_empty() { "" } else { ", with " };
-                format!("A model adjusted for {}{with}{}.", all_of(columns), shapes.join(", and "))
+                model(columns, [straight, curved], *knots)
             }
-            Self::Baseline(filter) => format!("Each feature was adjusted for its own value at the baseline, where {}.", one(filter)),
-            Self::Unadjusted(features) => format!("Not adjusted for a baseline, which most patients lack: {}.", names(features)),
+            Self::Baseline(filter) => format!(
+                "Each feature was adjusted for its own value at the baseline, where {}.",
+                one(filter)
+            ),
+            Self::Unadjusted(features) => format!(
+                "Not adjusted for a baseline, which most patients lack: {}.",
+                names(features)
+            ),
             Self::Limits { stated, further } => limits(stated, *further),
             Self::Filled { cells, features } => format!(
                 "Predictive mean matching, which does not look at the outcome, filled in {} in {}.",
@@ -177,6 +179,22 @@ impl fmt::Display for Note {
             Self::Fact(text) | Self::Caveat(text) => text.clone(),
         })
     }
+}
+
+fn model(columns: &[String], numbers: [&Vec<String>; 2], knots: usize) -> String {
+    let curve = format!("a curve (a restricted cubic spline of up to {knots} knots)");
+    let shapes = numbers
+        .into_iter()
+        .zip(["a straight line", &curve])
+        .filter(|(names, _)| !names.is_empty());
+    let shapes =
+        Vec::from_iter(shapes.map(|(names, shape)| format!("{shape} for {}", all_of(names))));
+    let with = if shapes.is_empty() { "" } else { ", with " };
+    format!(
+        "A model adjusted for {}{with}{}.",
+        all_of(columns),
+        shapes.join(", and ")
+    )
 }
 
 fn all_of(columns: &[String]) -> String {

@@ -49,7 +49,8 @@ impl fmt::Display for Problem {
             ),
             Self::SameLevel => "The cases and the controls are the same level. Choose two different ones.".into(),
             Self::ChooseTwo { column, levels } => format!(
-                "{} has {} levels, and at most {MOST_GROUPS} can be compared at once: {}. Choose two of them.",
+                "{} has {} levels, and at most {MOST_GROUPS} can be compared at once: {}. Choose \
+                 two of them.",
                 quoted(column),
                 levels.len(),
                 with_rows(levels)
@@ -60,8 +61,8 @@ impl fmt::Display for Problem {
                 quoted(column)
             ),
             Self::OutcomeTwice(column) => format!(
-                "{} holds the groups, the outcome or its event, so it cannot also be a confounder or identify the \
-                 patients. Choose another column.",
+                "{} holds the groups, the outcome or its event, so it cannot also be a \
+                 confounder or identify the patients. Choose another column.",
                 quoted(column)
             ),
             Self::NoRows(filter) => format!("No row has {} in {}. Choose another value.", quoted(&filter.value), quoted(&filter.column)),
@@ -78,24 +79,31 @@ impl fmt::Display for Problem {
             Self::NoVisits => "No patient was found to have several rows, so there are no visits to \
                 choose from or to average. Name the column that identifies the patients."
                 .into(),
-            Self::BaselineIsVisit(filter) => format!("The baseline ({}) is also the visit to analyse. Choose a later visit.", one(filter)),
-            Self::PairsWithBaseline => "Each patient is in every group, and so is their own control already. Leave out the baseline.".into(),
+            Self::BaselineIsVisit(filter) => format!(
+                "The baseline ({}) is also the visit to analyse. Choose a later visit.",
+                one(filter)
+            ),
+            Self::PairsWithBaseline => "Each patient is in every group, and so is their own control already. Leave \
+                out the baseline.".into(),
             Self::NotEvents(column) => format!(
-                "{} does not say whether an event happened. Choose a column with a few values, such as 0 and 1.",
+                "{} does not say whether an event happened. Choose a column with a few values, \
+                 such as 0 and 1.",
                 quoted(column)
             ),
             Self::BlankEvents(column, blanks) => format!(
-                "{} holds only events, and {}. If those are censored times, fill them in, with 0 for \
-                 instance. If they are unknown, restrict the rows to the others.",
+                "{} holds only events, and {}. If those are censored times, fill them in, with 0 \
+                 for instance. If they are unknown, restrict the rows to the others.",
                 quoted(column), counted(*blanks, "empty cell")
             ),
             Self::NegativeTime(column, patients) => format!(
-                "{} is negative for {}, and a time to an event cannot be. Correct those cells, or declare their value a missing code.",
+                "{} is negative for {}, and a time to an event cannot be. Correct those cells, \
+                 or declare their value a missing code.",
                 quoted(column),
                 counted(*patients, "patient")
             ),
             Self::FewEvents(event, events) => format!(
-                "There are too few events: {} for {}, and at least {MIN_GROUP} are needed. Check which level marks the event.",
+                "There are too few events: {} for {}, and at least {MIN_GROUP} are needed. Check \
+                 which level marks the event.",
                 one(event),
                 counted(*events, "patient")
             ),
@@ -135,8 +143,9 @@ impl fmt::Display for Problem {
                 losses(flow)
             ),
             Self::TooLarge { columns, patients } => format!(
-                "This analysis would not fit in memory. Each level of a category takes a column, which makes {} for {}, \
-                 past the limit of {} million cells. Leave out categories with many levels, or restrict the rows.",
+                "This analysis would not fit in memory. Each level of a category takes a column, \
+                 which makes {} for {}, past the limit of {} million cells. Leave out \
+                 categories with many levels, or restrict the rows.",
                 counted(*columns, "column"), counted(*patients, "patient"), MOST_CODED_CELLS / 1_000_000
             ),
             Self::ConstantOutcome => "Every patient has the same outcome. Choose another column.".into(),

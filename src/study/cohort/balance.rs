@@ -1,6 +1,6 @@
 //! How the groups differ in the confounders.
 
-use super::privacy::{Publicity, three_digits};
+use super::privacy::{Publicity, rounded};
 use super::selection::Selection;
 use super::strata::Confounder;
 use crate::stats::summary::{extremes, gather, mean, sd};
@@ -21,12 +21,15 @@ pub(super) fn of(confounder: &Confounder, selection: &Selection) -> Vec<Confound
         let within = mean(&Vec::from_iter(groups.iter().map(|[_, sd]| sd * sd))).sqrt();
         let gap = (high - low) / within;
         (groups.len() == selection.rows.classes && gap.is_finite()).then(|| ConfounderBalance {
-            column: column.name.clone(),
+            column: confounder.name.clone(),
             level,
             groups: if column.kind == Kind::Date {
                 Vec::new()
             } else {
-                groups.iter().map(|own| own.map(three_digits)).collect()
+                groups
+                    .iter()
+                    .map(|own| own.map(|value| rounded(value, 4)))
+                    .collect()
             },
             gap,
         })

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::privacy::{Publicity, could_be_issued, three_digits};
+use super::privacy::{Publicity, could_be_issued, rounded};
 use super::selection::Selection;
 use crate::stats::design::Design;
 use crate::stats::outcome::Outcome;
@@ -43,7 +43,7 @@ impl Feature {
     /// A quartile as it may be printed: to three digits, if it could name a patient.
     pub fn blur(&self) -> fn(f64) -> f64 {
         match could_be_issued(&self.observed) {
-            true => three_digits,
+            true => |value| rounded(value, 3),
             false => |value| value,
         }
     }

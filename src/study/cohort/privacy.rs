@@ -65,7 +65,7 @@ pub fn could_be_issued(values: &[f64]) -> bool {
     low >= 1e4 && high < 100.0 * low && present(values).all(|value| value.fract() == 0.0)
 }
 
-/// Too coarse to give one patient's number away.
-pub fn three_digits(value: f64) -> f64 {
-    format!("{value:.2e}").parse().unwrap_or(value)
+/// A few digits are too coarse to give one patient's number away.
+pub fn rounded(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }

@@ -77,9 +77,10 @@ fn levels(status: &Column, most: usize) -> Option<Vec<Level>> {
 fn evident(status: &Column, levels: &[Level]) -> Option<String> {
     let is_plain = match status.kind {
         Kind::Number => present(&status.values).all(|value| value == 0.0 || value == 1.0),
-        _ => {
-            matches!(levels, [event, other] if case_likeness(&event.name, "") > 0 && case_likeness(&other.name, "") < 0)
-        }
+        _ => levels
+            .iter()
+            .map(|own| case_likeness(&own.name, ""))
+            .eq([1, -1]),
     };
     let event = if status.kind == Kind::Number {
         "1"

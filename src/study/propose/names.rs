@@ -150,7 +150,6 @@ const TIME_WORDS: &[&str] = &[
 const TIME_UNITS: &[&str] = &["days", "weeks", "months", "years", "duration"];
 const EVENT_WORDS: &[&str] = &[
     "event",
-    "status",
     "fustat",
     "death",
     "dead",
@@ -181,7 +180,13 @@ pub fn names_only_a_time(column: &Column) -> bool {
 
 pub fn names_events(column: &Column) -> bool {
     let tells = |text: &String| has_word(text, EVENT_WORDS) || has_word(text, CENSORING_WORDS);
-    tells(&column.name) || column.levels.iter().any(tells)
+    // `OS status`, but not `smoking status`.
+    let is_status = has_word(&column.name, &["status"])
+        && are_all_in(
+            &words(&column.name),
+            &[TIME_WORDS, &["status", "vital"]].concat(),
+        );
+    is_status || tells(&column.name) || column.levels.iter().any(tells)
 }
 
 /// Whether a yes in it may mean that nothing happened.

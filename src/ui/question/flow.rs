@@ -134,7 +134,12 @@ fn balance(plan: &Plan) -> Html {
                 .iter()
                 .map(|row| row.iter().map(Cell::to_string).collect()),
         );
-        html! { <Fold title={own.title.clone()}>{table(own.title, own.columns, &rows, true)}{quiet(own.caption)}</Fold> }
+        html! {
+            <Fold title={own.title.clone()}>
+                {table(own.title, own.columns, &rows, true)}
+                {quiet(own.caption)}
+            </Fold>
+        }
     };
     balance_tables(&plan.account, &groups)
         .into_iter()

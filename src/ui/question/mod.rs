@@ -97,7 +97,8 @@ fn card(model: &Model, which: Which, view: Option<&PlanView>) -> Html {
     let (title, about) = match which {
         Which::Compare => (
             "Do the groups differ?",
-            "One test of all the features together, then which of them matter (ts-AUC and its allies).",
+            "One test of all the features together, then which of them matter (ts-AUC and its \
+             allies).",
         ),
         Which::Rank => (
             "Which features are linked to an outcome?",

@@ -146,8 +146,8 @@ fn event(model: &Model, view: &PlanView) -> Html {
     });
     html! {
         <>
-            <ColumnPicker label="Event column" hint="For a time to an event, such as survival." purpose={Purpose::Any}
-                none="None" {column} {on_pick} />
+            <ColumnPicker label="Event column" hint="For a time to an event, such as survival."
+                purpose={Purpose::Any} none="None" {column} {on_pick} />
             if !view.event_levels.is_empty() {
                 {level_select("The event happened where it is", None, &view.event_levels, &level, set_level)}
             }
