@@ -65,11 +65,8 @@ pub fn paired([cases, controls]: &[Vec<f64>; 2]) -> Option<Finding> {
 
 fn finding(test: Test, p_value: f64, merged_levels: usize, effect: Option<Effect>) -> Finding {
     Finding {
-        test,
-        p_value,
-        t_test_p_value: None,
         merged_levels,
-        effect,
+        ..Finding::new(test, p_value, effect)
     }
 }
 

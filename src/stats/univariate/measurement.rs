@@ -87,15 +87,6 @@ fn tie_term(sorted: &[f64]) -> f64 {
 
 fn finding(test: Test, ranked: &RankTest, differences: &[Differences], critical: f64) -> Finding {
     let lean = ranked.statistic - ranked.comparisons / 2.0;
-    Finding {
-        test,
-        p_value: ranked.p_two_sided(),
-        t_test_p_value: None,
-        merged_levels: 0,
-        effect: Some(Effect::new(
-            Measure::Shift,
-            hodges_lehmann(differences, critical),
-            lean,
-        )),
-    }
+    let shift = Effect::new(Measure::Shift, hodges_lehmann(differences, critical), lean);
+    Finding::new(test, ranked.p_two_sided(), Some(shift))
 }

@@ -108,6 +108,19 @@ pub struct Finding {
     pub effect: Option<Effect>,
 }
 
+impl Finding {
+    /// A test with no t test beside it and no levels merged.
+    fn new(test: Test, p_value: f64, effect: Option<Effect>) -> Self {
+        Self {
+            test,
+            p_value,
+            t_test_p_value: None,
+            merged_levels: 0,
+            effect,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Test {

@@ -24,16 +24,6 @@ fn seen<'a>(observed: &[f64], design: &'a Design) -> (Vec<usize>, std::borrow::C
     (seen, design)
 }
 
-fn finding(test: Test, p_value: f64, effect: Option<Effect>) -> Finding {
-    Finding {
-        test,
-        p_value,
-        t_test_p_value: None,
-        merged_levels: 0,
-        effect,
-    }
-}
-
 /// Least squares of `response` on the `terms`, with HC3 errors (MacKinnon and White, 1985). A single
 /// term gets its slope, as this `measure`.
 pub fn linear(
@@ -77,12 +67,12 @@ pub fn linear(
     let (wald, tested) = squared_length(&along, &covariance);
     let p_value = f_tail(wald / tested as f64, tested as f64, df);
     let [term] = &terms[..] else {
-        return Some(finding(Test::RegressionF, p_value, None));
+        return Some(Finding::new(Test::RegressionF, p_value, None));
     };
     let per_unit = unit / normalise(&mut design.residuals(term.clone()));
     let reach = t_95(df) * covariance[(0, 0)].sqrt();
     let interval = [0.0, -reach, reach].map(|offset| (along[0] + offset) * per_unit);
-    Some(finding(
+    Some(Finding::new(
         Test::Regression,
         p_value,
         Some(Effect::new(measure, interval, along[0])),
@@ -101,7 +91,7 @@ fn ratio(
     let length = Some(normalise(&mut term)).filter(|length| length.is_normal())?;
     let wald = fit([&[term], design.basis()].concat()).first?;
     let ratio = wald.ratio(length);
-    Some(finding(
+    Some(Finding::new(
         test,
         wald.p_value(),
         Some(Effect::new(measure, ratio, (ratio[0] - 1.0) * length)),

@@ -61,13 +61,7 @@ pub fn test_groups(
     let groups =
         Vec::from_iter((0..classes).map(|class| summarise(&values(class), scale.counted_levels())));
     let blocks = Vec::from_iter(design.blocks().iter().map(seen).filter(|own| own.len() > 1));
-    let found = |test, p_value| Finding {
-        test,
-        p_value,
-        t_test_p_value: None,
-        merged_levels: 0,
-        effect: None,
-    };
+    let found = |test, p_value| Finding::new(test, p_value, None);
 
     let result = match (scale.unordered_levels(), design.kind()) {
         _ if everyone
